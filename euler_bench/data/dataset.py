@@ -1,0 +1,27 @@
+"""Labelled samples, as every later stage sees them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """All that splits, record keys and tables need of a data set. It holds no pixel."""
+
+    fingerprint: str  # sha256 of the decoded samples, their labels and all else that a split reads
+    shape: tuple[int, ...]  # (height, width), or (d,) for vectors that are not images
+    classes: tuple[str, ...]
+    labels: np.ndarray  # (n,) indices into `classes`
+    shots: np.ndarray  # (n,) each sample's number within its class, from 1: AR's image number
+    order: np.ndarray  # (n,) the permutation that splits draw from, the same for every file form
+    fixed_train: np.ndarray | None = None  # (n,) bool, where the data comes as a train/test pair
+    notes: tuple[str, ...] = ()  # how this copy differs from the paper's
+    comparable: bool = True
+
+
+@dataclass(frozen=True)
+class Dataset:
+    catalogue: Catalogue
+    samples: np.ndarray  # (n, height, width) float32 in [0, 1], or (n, d) float64 vectors
+    names: tuple[str, ...]  # where each sample came from, for messages

@@ -1,0 +1,9 @@
+"""The errors that reach users as one message, without a traceback."""
+
+
+class UserError(Exception):
+    """A mistake that the user can put right. The message names the file or option, the cause and the cure."""
+
+
+class MissingDataError(UserError):
+    """A data set is not on this machine. The message says how to get it."""
