@@ -1,0 +1,1 @@
+"""Files to labelled samples: the known data sets, users' own data, and downloads."""

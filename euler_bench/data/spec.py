@@ -1,0 +1,87 @@
+"""The `data:` block of a protocol: which samples to read, and how."""
+
+import re
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, FiniteFloat, PositiveInt, field_validator, model_validator
+
+KnownName = Literal["ar", "ar-sessions", "coil20", "digits", "lfwcrop", "orl", "pie", "yaleb"]
+Shape = tuple[PositiveInt, PositiveInt]
+
+
+def flag(key: str) -> str:
+    """The command-line option that stands for a key of the `data:` block."""
+    return {"path": "--data", "test_path": "--test-data"}.get(key, "--" + key.replace("_", "-"))
+
+
+def option(key: str, example: str = "") -> str:
+    """How messages name a setting, so that they serve users of the command line and of YAML alike."""
+    return f"{flag(key)} {example}".rstrip() + f" (YAML: data.{key})"
+
+
+class DataSpec(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: KnownName | None = None  # a known set, in <data dir>/<name>/
+    path: Path | None = None  # the user's own folder, zip, CSV or array file
+    test_path: Path | None = None  # makes `path` the training half of a fixed pair
+    size: Shape | None = None  # (height, width) to shrink to; a known set has its own default
+
+    # Counts to insist on. A known set is held to its published counts unless one of these is given.
+    classes: PositiveInt | None = None
+    per_class: PositiveInt | None = None
+    images: PositiveInt | None = None
+
+    # What the files may leave open.
+    label_pattern: str | None = None
+    file_column: str | None = None
+    label_column: str | None = None
+    samples_variable: str | None = None
+    labels_variable: str | None = None
+    test_samples_variable: str | None = None
+    test_labels_variable: str | None = None
+    sample_axis: Literal["first", "last"] | None = None
+    image_shape: Shape | None = None
+    pixel_order: Literal["row", "column"] | None = None
+    pixel_range: tuple[FiniteFloat, FiniteFloat] | None = None
+    vectors: bool = False
+
+    @field_validator("size", "image_shape", mode="before")
+    @classmethod
+    def _read_shape(cls, value: object) -> object:
+        if not isinstance(value, str | int):
+            return value
+        match = re.fullmatch(r"\s*(\d+)\s*(?:[xX×,*]\s*(\d+)\s*)?", str(value))
+        if not match:
+            raise ValueError(f"{value!r} is not a size; write height x width, as in 50x40")
+        return int(match[1]), int(match[2] or match[1])
+
+    @field_validator("label_pattern")
+    @classmethod
+    def _check_pattern(cls, pattern: str | None) -> str | None:
+        try:
+            if pattern is not None and not re.compile(pattern).groups:
+                raise ValueError("put brackets round the part that is the label, as in '^(.+)_'")
+        except re.error as error:
+            raise ValueError(f"it is not a regular expression ({error}); an example is '^(.+)_'") from None
+        return pattern
+
+    @field_validator("pixel_range")
+    @classmethod
+    def _check_range(cls, bounds: tuple[float, float] | None) -> tuple[float, float] | None:
+        if bounds and bounds[0] >= bounds[1]:
+            raise ValueError("give black, then a larger value for white")
+        return bounds
+
+    @model_validator(mode="after")
+    def _check_combination(self) -> Self:
+        if (self.name is None) == (self.path is None):
+            raise ValueError("give either `name` (a known data set) or `path` (your own data)")
+        for key in ("test_path", "vectors"):
+            if self.name and getattr(self, key):
+                raise ValueError(f"{option(key)} goes with {option('path')}, not with a known data set")
+        for key in ("size", "image_shape", "pixel_order", "pixel_range"):
+            if self.vectors and getattr(self, key):
+                raise ValueError(f"{option(key)} is for images, so it cannot go with {option('vectors')}")
+        return self
