@@ -47,6 +47,11 @@ class DataSpec(BaseModel):
     pixel_range: tuple[FiniteFloat, FiniteFloat] | None = None
     vectors: bool = False
 
+    @property
+    def paths(self) -> list[Path]:
+        """The user's own data and then, for a fixed pair, its test set."""
+        return [path.expanduser() for path in (self.path, self.test_path) if path]
+
     @field_validator("size", "image_shape", mode="before")
     @classmethod
     def _read_shape(cls, value: object) -> object:

@@ -1,0 +1,22 @@
+"""Checks what was found against the counts that a protocol expects."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from euler_bench.data.known import Counts
+from euler_bench.data.wording import some
+
+
+def count_mismatch(labels: Sequence[str], expected: Counts) -> str | None:
+    """What was found and what was expected, or None where they agree."""
+    sizes = Counter(labels)
+    odd = [f"{label} has {size}" for label, size in sizes.items() if expected.per_class not in (None, size)]
+    if not odd and expected.classes in (None, len(sizes)) and expected.images in (None, len(labels)):
+        return None
+    detail = f" (class {some(odd)})" if odd else ""
+    return f"found {len(labels)} images in {len(sizes)} classes{detail}, but expected {describe(expected)}"
+
+
+def describe(counts: Counts) -> str:
+    parts = {"classes": counts.classes, "images a class": counts.per_class, "images": counts.images}
+    return " and ".join(f"{number} {unit}" for unit, number in parts.items() if number)

@@ -1,0 +1,44 @@
+"""The way in to every data set. Only `load` decodes, and only it imports the readers."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from euler_bench.data import sources
+from euler_bench.data.spec import DataSpec
+
+if TYPE_CHECKING:
+    from euler_bench.data.dataset import Dataset
+
+
+def load(spec: DataSpec, data_dir: Path) -> "Dataset":
+    """Read and check the data. Raises MissingDataError for an absent known set, UserError for other faults."""
+    from euler_bench.data import known_copies, own
+
+    if spec.name == "digits":
+        return known_copies.load_digits(spec)
+    if spec.name:
+        return known_copies.load_known(spec.name, spec, sources.known_files(spec.name, data_dir))
+    collection = own.read_own(spec)
+    own.check_own(collection, spec)
+    return own.own_dataset(collection)
+
+
+def is_present(spec: DataSpec, data_dir: Path) -> bool:
+    """Whether there are files to load; not whether they are right."""
+    if spec.name:
+        return spec.name == "digits" or sources.has_files(data_dir / spec.name)
+    return all(path.exists() for path in spec.paths)
+
+
+def source_digest(spec: DataSpec, data_dir: Path) -> str:
+    """A hash of the names and bytes of every file that `load` may read. Nothing is decoded."""
+    if spec.name == "digits":
+        from importlib.metadata import version
+
+        return sources.digest([], f"scikit-learn {version('scikit-learn')}")
+    if spec.name:
+        return sources.digest(sources.known_files(spec.name, data_dir))
+    with ExitStack() as stack:
+        halves = [sources.digest(sources.own_source(path, spec, stack).on_disk) for path in spec.paths]
+    return sources.digest([], " ".join(halves))

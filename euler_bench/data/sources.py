@@ -1,0 +1,127 @@
+"""Which files a data block stands for. Nothing is decoded here, so this is quick to import and to run."""
+
+import hashlib
+from collections.abc import Iterable
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from euler_bench.data.files import (
+    ARRAY_SUFFIXES,
+    IMAGE_SUFFIXES,
+    TABLE_SUFFIXES,
+    File,
+    disk_file,
+    folder_files,
+    walk,
+    with_suffix,
+    zip_files,
+)
+from euler_bench.data.known import KNOWN_SETS, how_to_get
+from euler_bench.data.label_table import files_beside, read_label_table
+from euler_bench.data.spec import DataSpec
+from euler_bench.data.wording import some
+from euler_bench.errors import MissingDataError, UserError
+
+_PACKED = ARRAY_SUFFIXES | {".zip"}
+_FORMS = "a folder or zip of images, a CSV of file and label, or a .mat or .npz file"
+
+
+@dataclass(frozen=True)
+class Source:
+    """One copy of a data set: an array file, or image files."""
+
+    where: str
+    array: File | None = None
+    images: tuple[File, ...] = ()
+    labels: tuple[str, ...] | None = None  # of the images, where a CSV gives them
+    on_disk: tuple[File, ...] = ()  # the files whose bytes decide all of the above
+
+
+def own_source(path: Path, spec: DataSpec, stack: ExitStack) -> Source:
+    if path.is_dir():
+        return _folder_source(str(path), folder_files(path), spec, stack)
+    if not path.is_file():
+        raise UserError(f"{path} does not exist. Give the path of {_FORMS}.")
+    file = disk_file(path)
+    if file.suffix in TABLE_SUFFIXES:
+        return _table_source(file, files_beside(path, spec), spec)
+    if file.suffix not in _PACKED:
+        raise UserError(f"{path} is not in a form that can be read. Give {_FORMS}.")
+    return _packed_source(file, spec, stack)
+
+
+def _packed_source(file: File, spec: DataSpec, stack: ExitStack) -> Source:
+    if file.suffix in ARRAY_SUFFIXES:
+        return Source(str(file), array=file, on_disk=(file,))
+    files = [member for member in zip_files(file, stack) if member.suffix != ".zip"]
+    return replace(_folder_source(str(file), files, spec, stack), on_disk=(file,))
+
+
+def _folder_source(where: str, files: list[File], spec: DataSpec, stack: ExitStack) -> Source:
+    images, packed = with_suffix(files, IMAGE_SUFFIXES), with_suffix(files, _PACKED)
+    if images:
+        table = None if spec.name else _label_table(where, files, images, spec)
+        if table:
+            return _table_source(table, images, spec)
+        return Source(where, images=tuple(images), on_disk=tuple(images))
+    if len(packed) > 1:
+        raise UserError(f"{where} holds {some(file.name for file in packed)}. Give the path of one of them.")
+    if not packed:
+        found = f"only {some(file.name for file in files)}" if files else "no files"
+        raise UserError(f"{where} holds no images: it has {found}. Give {_FORMS}.")
+    return _packed_source(packed[0], spec, stack)
+
+
+def _label_table(where: str, files: list[File], images: list[File], spec: DataSpec) -> File | None:
+    """The CSV that labels a folder's images: one named for its labels, or any beside unsorted images."""
+    if spec.label_pattern:
+        return None
+    tables = with_suffix(files, TABLE_SUFFIXES)
+    flat = len({image.name.rpartition("/")[0] for image in images}) == 1
+    named = [table for table in tables if table.stem.casefold() == "labels"]
+    tables = named or (tables if flat or spec.label_column else [])
+    if len(tables) > 1:
+        raise UserError(
+            f"{where} holds {some(t.name for t in tables)}. Give the path of the one with labels."
+        )
+    return tables[0] if tables else None
+
+
+def _table_source(table: File, files: list[File], spec: DataSpec) -> Source:
+    images, labels = read_label_table(table, files, spec)
+    return Source(str(table), images=images, labels=labels, on_disk=(table, *images))
+
+
+def has_files(folder: Path) -> bool:
+    suffixes = tuple(IMAGE_SUFFIXES | _PACKED)
+    return folder.is_dir() and any(name.lower().endswith(suffixes) for _, name in walk(folder))
+
+
+def known_files(name: str, data_dir: Path) -> list[File]:
+    """Every file that may hold a copy of a known set."""
+    folder = data_dir / name
+    if not has_files(folder):
+        raise MissingDataError(f"{KNOWN_SETS[name].title} is not in {folder}. {how_to_get(name, data_dir)}")
+    return with_suffix(folder_files(folder), IMAGE_SUFFIXES | _PACKED)
+
+
+def known_copies(files: list[File]) -> list[list[File]]:
+    """The files by copy: each array file or zip alone, then the loose images together."""
+    copies = [[file] for file in with_suffix(files, _PACKED)] + [with_suffix(files, IMAGE_SUFFIXES)]
+    return [copy for copy in copies if copy]
+
+
+def known_source(copy: list[File], spec: DataSpec, stack: ExitStack) -> Source:
+    return _folder_source(copy[0].root, copy, spec, stack)
+
+
+def digest(files: Iterable[File], text: str = "") -> str:
+    total = hashlib.sha256(text.encode())
+    for file in files:
+        content = hashlib.sha256(file.name.encode(errors="surrogatepass"))
+        with file.open() as stream:
+            while block := stream.read(2**20):
+                content.update(block)
+        total.update(content.digest())
+    return total.hexdigest()
