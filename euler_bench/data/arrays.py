@@ -57,6 +57,8 @@ def _as_images(where: str, samples: np.ndarray, usual_order: str, spec: DataSpec
                 f"{where} has {samples.shape[1]} values a sample, but {option('image_shape')} "
                 f"{times(shape)} makes {math.prod(shape)}. Give the height and width of the stored images."
             )
+        if spec.name and shape == KNOWN_SETS[spec.name].row_major_size:
+            usual_order = "row"
         order = spec.pixel_order or pixels.evident_order(samples, shape) or usual_order
         samples = pixels.unflatten(samples, shape, order)
     elif samples.ndim == 4 and samples.shape[3] not in _CHANNELS and samples.shape[1] in _CHANNELS:

@@ -7,6 +7,7 @@ import numpy as np
 
 from euler_bench.data.dataset import Catalogue, Dataset
 from euler_bench.data.files import natural_key
+from euler_bench.data.spec import option
 from euler_bench.data.wording import some, times
 from euler_bench.errors import UserError
 
@@ -49,9 +50,9 @@ def join_pair(train: Collection, test: Collection) -> Collection:
         raise UserError(f"{train.where} and {test.where} are given as a pair, but one is a pair already.")
     if train.samples.shape[1:] != test.samples.shape[1:]:
         raise UserError(
-            f"The training samples in {train.where} are {times(train.samples.shape[1:])}, but the test samples "
-            f"in {test.where} are {times(test.samples.shape[1:])}. For images, --size (YAML: data.size) "
-            "shrinks both to one size."
+            f"The training samples in {train.where} are {times(train.samples.shape[1:])}, but the test "
+            f"samples in {test.where} are {times(test.samples.shape[1:])}. "
+            f"Images can be shrunk to one size with {option('size', 'HxW')}."
         )
     return Collection(
         train.where,

@@ -44,6 +44,7 @@ class KnownSet:
     other_classes: int | None = None  # the class count of a copy that earns a footnote
     names: re.Pattern[str] | None = None
     first_shot: int = 1
+    row_major_size: Shape | None = None  # the one size at which its .mat file is flattened row by row
     fixed_pair: bool = False
     download: Download | None = None
     application: str = ""  # how to get a set that has no download
@@ -124,6 +125,7 @@ KNOWN_SETS = {
         counts=Counts(classes=68, per_class=49),
         forms="Pose05_64x64.mat, a folder or zip of 1.jpg … 3332.jpg, or PIE05.mat",
         other_sizes=((32, 32),),
+        row_major_size=(64, 64),
         application="Apply to CMU for a licence at https://www.ri.cmu.edu/project/pie-database",
     ),
     "yaleb": KnownSet(

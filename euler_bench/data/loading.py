@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def load(spec: DataSpec, data_dir: Path) -> "Dataset":
-    """Read and check the data. Raises MissingDataError for an absent known set, UserError for other faults."""
+    """Read and check the data. Raises MissingDataError for an absent known set, else UserError."""
     from euler_bench.data import known_copies, own
 
     if spec.name == "digits":

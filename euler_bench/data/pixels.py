@@ -19,7 +19,7 @@ def pixel_range(where: str, values: np.ndarray) -> tuple[float, float]:
     overshoot = any(white * (1 + _ROUNDING) < high < 1.5 * white for white in _WHITES)
     if white is None or overshoot or low < -_ROUNDING * white:
         raise UserError(
-            f"{where} has values from {low:g} to {high:g}, which is not a pixel scale (0–1, 0–255 or 0–65535). "
+            f"{where} has values from {low:g} to {high:g}, which is no pixel scale (0–1, 0–255, 0–65535). "
             f"Give black and white with {option('pixel_range', f'{low:g} {high:g}')}, "
             f"or use {option('vectors')} if these are not images."
         )
@@ -73,9 +73,18 @@ def evident_order(rows: np.ndarray, shape: tuple[int, int]) -> str | None:
 
 
 def lies_on_its_side(images: np.ndarray) -> bool:
-    """Whether the mean image is far more symmetric top to bottom than left to right.
+    """Whether the mean image mirrors itself far better top to bottom than left to right.
 
-    The mean of upright faces, or of objects on a turntable, is its own mirror image.
+    The mean of upright faces, or of objects on a turntable, is close to its own mirror image.
     """
     mean = images.mean(axis=0, dtype=np.float64)
-    return bool(np.abs(mean - mean[::-1]).mean() < 0.6 * np.abs(mean - mean[:, ::-1]).mean())
+    return _asymmetry(mean.T) < 0.6 * _asymmetry(mean)
+
+
+def _asymmetry(image: np.ndarray) -> float:
+    """Of the horizontal edges, about the best upright axis: side light and a turned head count for little."""
+    edges, width = np.diff(image, axis=0), image.shape[1]
+    windows = [
+        edges[:, max(0, shift) : width + min(0, shift)] for shift in range(-width // 4, width // 4 + 1)
+    ]
+    return min((1 - (w * w[:, ::-1]).sum() / (w * w).sum() for w in windows if w.any()), default=1.0)

@@ -52,6 +52,11 @@ class DataSpec(BaseModel):
         """The user's own data and then, for a fixed pair, its test set."""
         return [path.expanduser() for path in (self.path, self.test_path) if path]
 
+    def relative_to(self, folder: Path) -> Self:
+        """The same block with its paths read from `folder`, where its YAML file lies."""
+        paths = zip(("path", "test_path"), self.paths, strict=False)
+        return self.model_copy(update={key: folder / path for key, path in paths})
+
     @field_validator("size", "image_shape", mode="before")
     @classmethod
     def _read_shape(cls, value: object) -> object:

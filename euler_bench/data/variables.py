@@ -107,12 +107,12 @@ class _Chooser:
         if not vectors:
             raise UserError(
                 f"{self.where}: {self._describe(name)} does not give one label for each sample of an array "
-                f"of {times(samples.shape)}. Correct it, or name another with {option('labels_variable', 'NAME')}."
+                f"of {times(samples.shape)}. Correct it, or use {option('labels_variable', 'NAME')}."
             )
         labels = [_label_text(value) for value in vectors[0].tolist()]
         if bad := [number for number, label in enumerate(labels, 1) if not label]:
             raise UserError(
-                f"{self.where}: {name} is empty, NaN or infinite for sample {some(bad)}. Give each one a label."
+                f"{self.where}: {name} is empty, NaN or infinite for sample {some(bad)}. Label each one."
             )
         return labels
 
@@ -125,8 +125,8 @@ class _Chooser:
             return axes[0]
         problem = "could be along its first or its last axis" if axes else "are not along the axis given"
         raise UserError(
-            f"{self.where}: {labels_variable} has {count} labels, and the samples of {self._describe(variable)} "
-            f"{problem}. Choose with {option('sample_axis', 'first|last')}."
+            f"{self.where}: {labels_variable} has {count} labels, and the samples of "
+            f"{self._describe(variable)} {problem}. Choose with {option('sample_axis', 'first|last')}."
         )
 
 
