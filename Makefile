@@ -1,0 +1,44 @@
+# Every target installs what it needs into .venv. ARGS passes options on, as in: make tables ARGS="--jobs 4"
+PYTHON ?= python3
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+
+.PHONY: demo tables open-tables reference test lint bench
+
+demo: .venv/installed
+	$(BIN)/euler-bench run digits $(ARGS)
+
+tables: .venv/installed
+	$(BIN)/euler-bench table --all $(ARGS)
+
+# The rows whose data anyone may download.
+open-tables: .venv/installed
+	$(BIN)/euler-bench data fetch coil20
+	$(BIN)/euler-bench data fetch lfwcrop
+	$(BIN)/euler-bench table 5 6 --skip-missing $(ARGS)
+
+# Rewrites results/reference from a fresh run on all four data sets.
+reference: .venv/installed
+	$(BIN)/euler-bench table --all --force --save-reference results/reference $(ARGS)
+
+test: .venv/installed-test
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: .venv/installed-test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: .venv/installed-bench
+	$(BIN)/python -m benchmarks $(ARGS)
+
+.venv/pyvenv.cfg:
+	$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Python 3.11 or later is needed: set PYTHON')"
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | .venv/pyvenv.cfg
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	touch $@
+
+.venv/installed-%: pyproject.toml | .venv/pyvenv.cfg
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[$*]"
+	touch $@ .venv/installed

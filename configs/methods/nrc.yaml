@@ -1,0 +1,3 @@
+label: NRC
+description: Non-negative least-squares coding
+estimator: euler_bench.classifiers.baselines:NRC

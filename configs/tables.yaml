@@ -1,0 +1,24 @@
+# What `euler-bench table NAME` prints. The columns are the paper's three methods unless `methods` is given.
+"3":
+  title: "Table 3: AR, with PCA"
+  protocols: [ar-exp1, ar-exp2, ar-exp3]
+  preprocess: [pca]
+"4":
+  title: "Table 4: AR, downsampled"
+  protocols: [ar-exp1, ar-exp2, ar-exp3]
+  preprocess: [downsample]
+"5":
+  title: "Table 5: COIL-20, PIE and LFWCrop, with PCA"
+  protocols: [coil20, pie, lfwcrop]
+  extra_protocols: [coil20-36]
+  preprocess: [pca]
+"6":
+  title: "Table 6: COIL-20, PIE and LFWCrop, downsampled"
+  protocols: [coil20, pie, lfwcrop]
+  extra_protocols: [coil20-36]
+  preprocess: [downsample]
+summary:
+  title: The paper's six protocols
+  protocols: [ar-exp1, ar-exp2, ar-exp3, coil20, pie, lfwcrop]
+  preprocess: [pca, downsample]
+  in_paper: false

@@ -1,0 +1,136 @@
+"""The options that computing commands share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from euler_bench.experiments.runner import Workspace
+    from euler_bench.protocols.method import Method
+    from euler_bench.protocols.protocol import Preprocess
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+data_dir_option = click.option(
+    "--data-dir",
+    type=click.Path(file_okay=False, path_type=Path),
+    envvar="EULER_BENCH_DATA",
+    default="datasets",
+    help="One subfolder a data set.  [default: $EULER_BENCH_DATA, else ./datasets]",
+)
+
+_WORK_OPTIONS = (
+    click.option(
+        "--method",
+        "methods",
+        multiple=True,
+        metavar="[LABEL=]SPEC",
+        help="Run only these: a name from `list`, module:Class, file.py:Class or a YAML file. Repeatable.",
+    ),
+    click.option(
+        "--add-method",
+        "added_methods",
+        multiple=True,
+        metavar="[LABEL=]SPEC",
+        help="Add a method to the usual ones. Repeatable.",
+    ),
+    click.option(
+        "--preprocess",
+        multiple=True,
+        type=click.Choice(["pca", "downsample", "none"], case_sensitive=False),
+        help="Repeatable.  [default: pca and downsample]",
+    ),
+    click.option(
+        "--set",
+        "assignments",
+        multiple=True,
+        metavar="NAME=VALUE",
+        help="Override a parameter, as in alpha=0.01, euler-src.gamma=1 or dimensions=54. Repeatable.",
+    ),
+    click.option("--repeats", type=click.IntRange(1), metavar="N", help="The number of splits."),
+    click.option("--seed", type=click.IntRange(0), metavar="N", help="Of the random splits."),
+    click.option("--train-per-class", type=click.IntRange(1), metavar="N", help="Train on N of each class."),
+    click.option("--train-fraction", type=float, metavar="F", help="Train on this fraction of each class."),
+    data_dir_option,
+    click.option(
+        "--out",
+        type=click.Path(file_okay=False, path_type=Path),
+        default="results",
+        help="Where records and tables are stored.  [default: ./results]",
+    ),
+    click.option("--jobs", type=click.IntRange(1), metavar="N", help="Cores to use.  [default: all]"),
+    click.option("--force", is_flag=True, help="Recompute what is stored."),
+)
+
+_OUTPUT_OPTIONS = (
+    click.option(
+        "--format",
+        "format_name",
+        type=click.Choice(["text", "markdown", "csv", "json", "latex"], case_sensitive=False),
+        default="text",
+        show_default=True,
+    ),
+    click.option("--no-paper", is_flag=True, help="Leave out the paper's figures."),
+)
+
+
+def work_options(command: Command) -> Command:
+    """Add the options that `Work.take` reads."""
+    for option in reversed(_WORK_OPTIONS):
+        option(command)
+    return command
+
+
+def output_options(command: Command) -> Command:
+    """Add `format_name` and `no_paper`."""
+    for option in reversed(_OUTPUT_OPTIONS):
+        option(command)
+    return command
+
+
+@dataclass(frozen=True)
+class Work:
+    """What to compute, and where."""
+
+    methods: tuple[str, ...]
+    added_methods: tuple[str, ...]
+    preprocess: tuple["Preprocess", ...]
+    assignments: tuple[str, ...]
+    repeats: int | None
+    seed: int | None
+    train_per_class: int | None
+    train_fraction: float | None
+    data_dir: Path
+    out: Path
+    jobs: int | None
+    force: bool
+
+    @classmethod
+    def take(cls, options: dict[str, Any]) -> Self:
+        """Remove the work options from a command's keyword arguments."""
+        return cls(**{field.name: options.pop(field.name) for field in fields(cls)})
+
+    def workspace(self) -> "Workspace":
+        from euler_bench.experiments.pool import LocalExecutor
+        from euler_bench.experiments.runner import Workspace
+
+        return Workspace(
+            self.data_dir.expanduser(), self.out.expanduser(), self.force, LocalExecutor(self.jobs)
+        )
+
+    def settings(self) -> dict[str, Any]:
+        from euler_bench.experiments.settings import SPLIT_KEYS, parse_setting
+
+        named = {key: getattr(self, key) for key in ("repeats", "seed", *SPLIT_KEYS)}
+        given = {key: value for key, value in named.items() if value is not None}
+        return given | dict(map(parse_setting, self.assignments))
+
+    def choose_methods(self, usual: "tuple[Method, ...]") -> "tuple[Method, ...]":
+        from euler_bench.protocols.method import distinct_methods, find_method
+
+        chosen = [find_method(spec) for spec in self.methods] or usual
+        added = [find_method(spec, source="--add-method") for spec in self.added_methods]
+        return distinct_methods([*chosen, *added])

@@ -1,0 +1,55 @@
+"""How a computing command ends: tables on standard output and under --out, remarks, an exit status."""
+
+import os
+import shutil
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from euler_bench.cli import Exit
+from euler_bench.errors import UserError
+from euler_bench.experiments.progress import tell
+from euler_bench.experiments.runner import Result
+from euler_bench.reporting import formats
+from euler_bench.reporting.remarks import remarks
+from euler_bench.reporting.table import Table
+
+
+def show(tables: Sequence[Table], format_name: str, no_paper: bool, out: Path | None) -> None:
+    tables = [table.without_paper() if no_paper else table for table in tables if table.cells]
+    try:
+        if out:
+            for table in tables:
+                formats.save(table, out / "tables")
+    finally:  # a full disk must not hide the results
+        print_bytes(_render(tables, format_name))
+
+
+def conclude(results: Sequence[Result], skip_missing: bool = False) -> None:
+    for remark in remarks(results):
+        tell(remark)
+    if any(result.failure for result in results):
+        click.get_current_context().exit(Exit.METHOD_FAILED)
+    if any(result.missing for result in results) and not skip_missing:
+        click.get_current_context().exit(Exit.DATA_MISSING)
+
+
+def print_bytes(content: bytes) -> None:
+    try:
+        click.echo(content, nl=False)
+    except OSError as error:
+        # Python would complain again as it exits, of what is left in the buffer.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise UserError(
+            f"Cannot write to standard output: {error.strerror}. Nothing stored is lost."
+        ) from None
+
+
+def _render(tables: Sequence[Table], format_name: str) -> bytes:
+    if format_name != "text":  # meant for a file or a program, so UTF-8 whatever the console
+        return formats.FORMATS[format_name][1](tables).encode(errors="backslashreplace")
+    encoding = "utf-8" if os.name == "nt" and sys.stdout.isatty() else sys.stdout.encoding
+    width = max(40, shutil.get_terminal_size((100, 24)).columns)
+    return formats.text(tables, width, encoding).encode(encoding)

@@ -1,0 +1,101 @@
+"""Fit and test each method of a task. This is all that a worker runs."""
+
+import random
+import time
+import traceback
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from euler_bench.data.dataset import Dataset
+from euler_bench.experiments.estimators import build_estimator, final_step, resolved_parameters
+from euler_bench.experiments.preprocessing import Inputs
+from euler_bench.experiments.record import Outcome
+from euler_bench.experiments.targets import targets_in
+from euler_bench.experiments.tasks import Failure, Reply, Task
+from euler_bench.protocols.method import Method
+
+
+def evaluate(task: Task, dataset: Dataset, threads: int = 1) -> Iterator[Reply]:
+    train, test = task.split.train, task.split.test
+    inputs = Inputs(dataset.samples[train], dataset.samples[test], task.preprocessing)
+    for key, method in task.methods.items():
+        reply: Outcome | Failure
+        try:
+            reply = _measure(method, task, inputs, dataset.catalogue.labels[train], threads)
+        except (Exception, SystemExit) as error:
+            reply = Failure(_describe(error, method))
+        yield key, reply
+
+
+def _measure(method: Method, task: Task, inputs: Inputs, labels: np.ndarray, threads: int) -> Outcome:
+    with threadpool_limits(1):  # so that rounding does not depend on --jobs
+        train, test = inputs.take(method.takes)
+    classes, numbers = _number_by_appearance(labels)
+    with warnings.catch_warnings(record=True) as caught:
+        estimator = build_estimator(method, task.preprocessing, task.seed)
+        parameters = resolved_parameters(estimator)
+        random.seed(task.seed)
+        np.random.seed(task.seed)  # noqa: NPY002 (for methods that draw from the global generator)
+        with threadpool_limits(threads):
+            start = time.perf_counter()
+            estimator.fit(train, numbers)
+            verdict = _classify(estimator, test)
+            seconds = time.perf_counter() - start
+    gaps = None if verdict.gap is None else np.asarray(verdict.gap, float)
+    return Outcome(
+        predictions=classes[_checked(verdict.labels, len(test), len(classes))].tolist(),
+        abstained=np.flatnonzero(verdict.abstained).tolist(),
+        unconverged=[] if verdict.converged is None else np.flatnonzero(~verdict.converged).tolist(),
+        gaps=None if gaps is None else [float(f"{gap:.2e}") if np.isfinite(gap) else None for gap in gaps],
+        max_gap=None if gaps is None or not np.isfinite(gaps).any() else gaps[np.isfinite(gaps)].max(),
+        resolved_parameters=parameters,
+        warnings=sorted({_first_line(found.category, found.message) for found in caught})[:5],
+        seconds=seconds,
+    )
+
+
+def _number_by_appearance(labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Renumber the classes, so that a method breaks ties the same way whatever they are called."""
+    classes, first, inverse = np.unique(labels, return_index=True, return_inverse=True)
+    order = np.argsort(first)
+    return classes[order], np.argsort(order)[inverse]
+
+
+def _classify(estimator: Any, samples: np.ndarray) -> Any:
+    estimator, samples = final_step(estimator, samples)
+    verdict = estimator.classify(samples) if hasattr(estimator, "classify") else None
+    if hasattr(verdict, "abstained"):
+        return verdict
+    return SimpleNamespace(labels=estimator.predict(samples), abstained=[], gap=None, converged=None)
+
+
+def _checked(predictions: Any, count: int, n_classes: int) -> np.ndarray:
+    labels = np.asarray(predictions)
+    if labels.shape not in {(count,), (count, 1)}:
+        raise ValueError(f"predict returned shape {labels.shape} for {count} samples, not one label each")
+    unknown = labels[~np.isin(labels, np.arange(n_classes))]
+    if unknown.size:
+        raise ValueError(f"predict returned {unknown[0]}, which is not one of the labels given to fit")
+    return labels.ravel().astype(int)
+
+
+def _first_line(kind: type, message: object) -> str:
+    return f"{kind.__name__}: {str(message).strip()}".splitlines()[0].rstrip(": ")[:300]
+
+
+def _describe(error: BaseException, method: Method) -> str:
+    """The error, and the last line of the user's own code that it passed through."""
+    packages = {target.package for target in targets_in(method.recipe(), method.folder)}
+    own = packages - {"euler_bench", "sklearn"}
+    places = [
+        f" ({Path(frame.f_code.co_filename).name}, line {line})"
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals.get("__name__", "").partition(".")[0] in own
+    ]
+    return _first_line(type(error), error) + "".join(places[-1:])

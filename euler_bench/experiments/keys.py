@@ -1,0 +1,58 @@
+"""A record's key: a hash of everything that could change its predictions."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from euler_bench.experiments.sources import own_sources
+from euler_bench.protocols.method import Method
+from euler_bench.protocols.splits import Split
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+NUMERICAL_LIBRARIES = ("numba", "numpy", "pillow", "scikit-learn", "scipy")
+NUMERICAL_CODE = (
+    "classifiers/**/*.py",
+    "features/**/*.py",
+    "solvers/**/*.py",
+    "compiled.py",
+    "experiments/estimators.py",
+    "experiments/evaluation.py",
+    "experiments/preprocessing.py",
+)
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def split_digest(split: Split) -> str:
+    indices = np.concatenate([[len(split.train)], split.train, split.test])
+    return hashlib.sha256(indices.astype("<i8").tobytes()).hexdigest()
+
+
+@cache
+def library_versions() -> dict[str, str]:
+    return {name: version(name) for name in NUMERICAL_LIBRARIES}
+
+
+@cache
+def package_digest(patterns: tuple[str, ...]) -> str:
+    return _files_digest(path for pattern in patterns for path in _PACKAGE.glob(pattern))
+
+
+def code_digest(method: Method) -> str:
+    """Of our numerical code, the method's own, and the versions of the libraries under both."""
+    files, versions = own_sources(method)
+    return digest([package_digest(NUMERICAL_CODE), _files_digest(files), library_versions() | versions])
+
+
+def _files_digest(paths: Iterable[Path]) -> str:
+    """The same wherever the files lie, and whichever line ends git gave them."""
+    texts = ((path.name, path.read_bytes().replace(b"\r\n", b"\n")) for path in paths)
+    return digest(sorted((name, hashlib.sha256(text).hexdigest()) for name, text in texts))

@@ -1,0 +1,111 @@
+"""Break cells into jobs, one for each record, and group the missing ones into tasks."""
+
+import platform
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cache, cached_property
+from importlib.metadata import version
+
+from euler_bench.data.dataset import Catalogue
+from euler_bench.errors import UserError
+from euler_bench.experiments.keys import code_digest, digest, library_versions, split_digest
+from euler_bench.experiments.record import Outcome, Record
+from euler_bench.experiments.tasks import Task
+from euler_bench.protocols.cell import Cell
+from euler_bench.protocols.method import Method
+from euler_bench.protocols.splits import Split, make_splits
+
+
+@cache
+def versions() -> dict[str, str]:
+    return {"euler-bench": version("euler-bench"), "python": platform.python_version(), **library_versions()}
+
+
+def timestamp() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+@dataclass(frozen=True)
+class Job:
+    """One repeat of one cell."""
+
+    cell: Cell
+    catalogue: Catalogue
+    split: Split
+    code: str
+
+    @property
+    def seed(self) -> int:
+        return int(digest([self.cell.protocol.seed, self.split.repeat])[:7], 16)
+
+    @cached_property
+    def task_key(self) -> str:
+        """Equal for jobs that differ only in their method."""
+        cell = self.cell
+        data = [self.catalogue.fingerprint, self.catalogue.classes, split_digest(self.split)]
+        return digest([data, cell.preprocess, cell.preprocessing, self.seed])
+
+    @cached_property
+    def key(self) -> str:
+        return digest([self.task_key, self.cell.method.recipe(), self.code])[:32]
+
+    def record(self, outcome: Outcome) -> Record:
+        return Record(
+            key=self.key,
+            created=timestamp(),
+            protocol=self.cell.protocol.name,
+            preprocess=self.cell.preprocess,
+            method=self.cell.method.name,
+            repeat=self.split.repeat,
+            seed=self.cell.protocol.seed,
+            preprocessing=self.cell.preprocessing,
+            recipe=self.cell.method.recipe(),
+            fingerprint=self.catalogue.fingerprint,
+            code=self.code,
+            versions=versions(),
+            classes=list(self.catalogue.classes),
+            train=self.split.train.tolist(),
+            test=self.split.test.tolist(),
+            truth=self.catalogue.labels[self.split.test].tolist(),
+            **dict(outcome),
+        )
+
+
+class Planner:
+    """Remembers splits and code digests, which many cells share."""
+
+    def __init__(self) -> None:
+        self._splits: dict[str, list[Split]] = {}
+        self._code: dict[str, str] = {}
+
+    def jobs(self, cell: Cell, catalogue: Catalogue) -> list[Job]:
+        if obstacle := cell.obstacle(catalogue.shape):
+            raise UserError(
+                f"{obstacle}, but {cell.protocol.name} holds plain vectors. Leave it out; "
+                "or, if they are flattened images, give their shape with --image-shape."
+            )
+        protocol = cell.protocol.model_dump_json(include={"data", "split", "repeats", "seed"})
+        if protocol not in self._splits:
+            self._splits[protocol] = make_splits(cell.protocol, catalogue)
+        code = self._code_digest(cell.method)
+        return [Job(cell, catalogue, split, code) for split in self._splits[protocol]]
+
+    def _code_digest(self, method: Method) -> str:
+        name = digest([method.recipe(), str(method.folder)])
+        if name not in self._code:
+            self._code[name] = code_digest(method)
+        return self._code[name]
+
+
+def group_into_tasks(jobs: Iterable[Job]) -> list[Task]:
+    """Longest first, so that no core idles at the end."""
+    groups: dict[str, list[Job]] = {}
+    for job in jobs:
+        groups.setdefault(job.task_key, []).append(job)
+    return sorted(map(_task, groups.values()), key=lambda task: -task.cost * len(task.methods))
+
+
+def _task(jobs: list[Job]) -> Task:
+    first, methods = jobs[0], {job.key: job.cell.method for job in jobs}
+    return Task(first.catalogue.fingerprint, first.split, first.cell.preprocessing, first.seed, methods)

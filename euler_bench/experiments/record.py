@@ -1,0 +1,61 @@
+"""The stored result of one method on one split. docs/results-format.md describes each field."""
+
+from typing import Any
+
+import numpy as np
+from pydantic import BaseModel, model_validator
+
+FORMAT = 1
+
+
+class Outcome(BaseModel):
+    """What a worker measures. Lists follow the test samples' sequence."""
+
+    predictions: list[int]
+    abstained: list[int]  # positions among the test samples
+    unconverged: list[int]  # likewise
+    gaps: list[float | None] | None
+    max_gap: float | None
+    resolved_parameters: dict[str, Any]
+    warnings: list[str]
+    seconds: float
+
+
+class Record(Outcome):
+    format: int = FORMAT
+    key: str
+    created: str
+    protocol: str
+    preprocess: str
+    method: str
+    repeat: int
+    seed: int
+    preprocessing: dict[str, Any]
+    recipe: dict[str, Any]
+    fingerprint: str
+    code: str
+    versions: dict[str, str]
+    classes: list[str]
+    train: list[int]
+    test: list[int]
+    truth: list[int]
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> "Record":
+        count = len(self.test)
+        if not count == len(self.truth) == len(self.predictions) > 0:
+            raise ValueError("test, truth and predictions differ in length")
+        if not all(0 <= position < count for position in self.abstained):
+            raise ValueError("abstained points outside the test samples")
+        return self
+
+    @property
+    def correct(self) -> np.ndarray:
+        """For each test sample. An abstention is never correct."""
+        correct = np.equal(self.predictions, self.truth)
+        correct[self.abstained] = False
+        return correct
+
+    @property
+    def accuracy(self) -> float:
+        return 100 * int(self.correct.sum()) / len(self.test)

@@ -1,0 +1,99 @@
+"""`compute`: from a list of cells to their results, running only what is not stored."""
+
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from euler_bench.data.dataset import Catalogue
+from euler_bench.errors import MissingDataError
+from euler_bench.experiments.library import Library
+from euler_bench.experiments.plan import Job, Planner, group_into_tasks
+from euler_bench.experiments.pool import LocalExecutor
+from euler_bench.experiments.progress import Progress, tell
+from euler_bench.experiments.record import Record
+from euler_bench.experiments.store import RecordStore
+from euler_bench.experiments.tasks import Executor, Failure
+from euler_bench.protocols.cell import Cell
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """Where the data is, where results go, and what runs the work."""
+
+    data_dir: Path
+    out: Path
+    force: bool = False
+    executor: Executor = field(default_factory=LocalExecutor)
+    tell: Callable[[str], None] = tell
+
+    @cached_property
+    def library(self) -> Library:
+        return Library(self.data_dir, self.out, reread=self.force)
+
+    @cached_property
+    def store(self) -> RecordStore:
+        return RecordStore(self.out, self.tell)
+
+
+@dataclass(frozen=True)
+class Result:
+    """A cell has a record for every repeat, or none and the reason."""
+
+    cell: Cell
+    catalogue: Catalogue | None = None
+    records: tuple[Record, ...] = ()
+    failure: str | None = None  # why the method failed
+    missing: str | None = None  # how to get the data set
+
+
+def compute(cells: Iterable[Cell], workspace: Workspace) -> list[Result]:
+    """One result for each cell, in their order. Missing data and failing methods stop no other cell."""
+    planner = Planner()
+    plans = [_plan(cell, planner, workspace.library) for cell in cells]
+    jobs = {job.key: job for plan in plans if isinstance(plan, list) for job in plan}
+    # Read under --force too: a record of a newer format must not be overwritten.
+    stored = {key: workspace.store.read(key) for key in jobs}
+    done: dict[str, Record | Failure] = {
+        key: record for key, record in stored.items() if record and not workspace.force
+    }
+    if pending := {key: job for key, job in jobs.items() if key not in done}:
+        done |= _run(pending, len(done), workspace)
+    return [_result(plan, done) if isinstance(plan, list) else plan for plan in plans]
+
+
+def _plan(cell: Cell, planner: Planner, library: Library) -> list[Job] | Result:
+    try:
+        return planner.jobs(cell, library.catalogue(cell.protocol.data))
+    except MissingDataError as error:
+        return Result(cell, missing=str(error))
+
+
+def _run(jobs: Mapping[str, Job], n_stored: int, workspace: Workspace) -> dict[str, Record | Failure]:
+    workspace.store.check_writable()
+    datasets = {
+        job.catalogue.fingerprint: workspace.library.dataset(job.cell.protocol.data) for job in jobs.values()
+    }
+    tasks = group_into_tasks(jobs.values())
+    costs = {key: task.cost for task in tasks for key in task.methods}
+    workspace.tell(f"Computing {len(jobs)} record(s); {n_stored} already stored.")
+    done: dict[str, Record | Failure] = {}
+    with Progress(costs, workspace.tell) as progress, closing(workspace.executor(tasks, datasets)) as replies:
+        for key, reply in replies:
+            if isinstance(reply, Failure):
+                done[key] = reply
+            else:
+                record = done[key] = jobs[key].record(reply)
+                workspace.store.write(record)
+            progress.finish(key)
+    return done
+
+
+def _result(jobs: list[Job], done: Mapping[str, Record | Failure]) -> Result:
+    cell, catalogue, records = jobs[0].cell, jobs[0].catalogue, []
+    for job in jobs:
+        if isinstance(record := done[job.key], Failure):
+            return Result(cell, catalogue, failure=record.cause)
+        records.append(record)
+    return Result(cell, catalogue, tuple(records))

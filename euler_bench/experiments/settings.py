@@ -1,0 +1,97 @@
+"""Override parameters by name: the one mechanism behind --set, --seed, --repeats and the split options."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from euler_bench.errors import UserError
+from euler_bench.protocols.cell import Cell
+from euler_bench.protocols.documents import parse_yaml, suggestion, validate
+from euler_bench.protocols.method import Method
+from euler_bench.protocols.protocol import Preprocessing, Protocol, SplitRule
+
+SPLIT_KEYS = ("train_per_class", "train_fraction")
+PROTOCOL_KEYS = ("repeats", "seed", *SPLIT_KEYS, *Preprocessing.model_fields)
+
+
+def parse_setting(text: str) -> tuple[str, Any]:
+    key, equals, value = (part.strip() for part in text.partition("="))
+    if not (key and equals and value):
+        raise UserError(f"--set {text}: write it as NAME=VALUE, such as alpha=0.01.")
+    scope, dot, name = key.rpartition(".")
+    return scope + dot + name.replace("-", "_"), parse_value(value, f"--set {text}")
+
+
+def parse_value(text: str, source: str) -> Any:
+    return None if text == "None" else parse_yaml(text, source)
+
+
+def apply_settings(cells: Iterable[Cell], settings: Mapping[str, Any]) -> list[Cell]:
+    """Set each key wherever it applies. A key that applies nowhere is refused.
+
+    A key is one of `PROTOCOL_KEYS`, a parameter of any method that has it, or METHOD.PARAMETER.
+    """
+    cells = list(cells)
+    if all(key in settings for key in SPLIT_KEYS):
+        raise UserError("--train-per-class and --train-fraction cannot be used together. Keep one.")
+    # METHOD.PARAMETER goes last, so that it wins over a plain PARAMETER.
+    for key, value in sorted(settings.items(), key=lambda setting: "." in setting[0]):
+        if key in PROTOCOL_KEYS:
+            cells = [_set_in_protocol(cell, key, value) for cell in cells]
+        elif any(_has_parameter(cell.method, key) for cell in cells):
+            cells = [_set_in_method(cell, key, value) for cell in cells]
+        else:
+            raise UserError(f"--set {key}: none of the methods has it. {suggestion(key, _keys(cells, key))}")
+    return cells
+
+
+def _set_in_protocol(cell: Cell, key: str, value: Any) -> Cell:
+    protocol, source = cell.protocol, f"{key}={value}"
+    update: dict[str, Any] = {key: value}
+    if key in SPLIT_KEYS:
+        if protocol.split.shots or protocol.split.given:
+            raise UserError(
+                f"--{key.replace('_', '-')} does not apply to {protocol.name}: its training images are "
+                "fixed, not drawn at random. Leave the option out, or copy the protocol and edit its split."
+            )
+        update = {"split": validate(SplitRule, update, source)}
+    elif key in Preprocessing.model_fields:
+        update = {"preprocessing": validate(Preprocessing, dict(protocol.preprocessing) | update, source)}
+    given = {name: getattr(protocol, name) for name in protocol.model_fields_set}
+    changed = replace(cell, protocol=validate(Protocol, given | update, source))
+    unused = key in Preprocessing.model_fields and key not in cell.preprocessing
+    return changed if unused or changed == cell else _noted(changed, key, value)
+
+
+def _set_in_method(cell: Cell, key: str, value: Any) -> Cell:
+    if not _has_parameter(cell.method, key):
+        return cell
+    name = key.rpartition(".")[2]
+    fields = dict(cell.method) | {"parameters": cell.method.parameters | {name: value}}
+    changed = replace(cell, method=validate(Method, fields, f"--set {key}"))
+    return cell if changed == cell else _noted(changed, name, value)
+
+
+def _noted(cell: Cell, key: str, value: Any) -> Cell:
+    return replace(cell, changes=tuple((dict(cell.changes) | {key: value}).items()))
+
+
+def _has_parameter(method: Method, key: str) -> bool:
+    scope, _, name = key.rpartition(".")
+    if scope and scope not in (method.name, method.label):
+        return False
+    return name in method.parameters or name in _undeclared_parameters(method)
+
+
+def _undeclared_parameters(method: Method) -> list[str]:
+    from euler_bench.experiments.estimators import parameter_names  # slow: imports scikit-learn
+
+    return parameter_names(method)
+
+
+def _keys(cells: list[Cell], like: str) -> list[str]:
+    keys = set() if "." in like else set(PROTOCOL_KEYS)
+    for method in {cell.method.name: cell.method for cell in cells}.values():
+        scope = f"{method.name}." if "." in like else ""
+        keys.update(scope + name for name in (*method.parameters, *_undeclared_parameters(method)))
+    return sorted(keys)

@@ -1,0 +1,39 @@
+"""What goes to a worker, what comes back, and the seam between the runner and whatever runs tasks."""
+
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from euler_bench.data.dataset import Dataset
+from euler_bench.experiments.record import Outcome
+from euler_bench.protocols.method import Method
+from euler_bench.protocols.splits import Split
+
+
+@dataclass(frozen=True)
+class Task:
+    """One split with one preprocessing, and the methods that share them."""
+
+    fingerprint: str  # names the data set
+    split: Split
+    preprocessing: Mapping[str, Any]
+    seed: int  # for estimators that draw random numbers
+    methods: Mapping[str, Method]  # by the key of the record that each will make
+
+    @property
+    def cost(self) -> float:
+        """Of one method, roughly: enough to order tasks and to estimate the time remaining."""
+        atoms, signals = len(self.split.train), len(self.split.test)
+        return atoms * (atoms + signals) * (1.5 if "dimensions" in self.preprocessing else 1)
+
+
+@dataclass(frozen=True)
+class Failure:
+    cause: str
+
+
+Reply = tuple[str, Outcome | Failure]  # a record's key, and what became of it
+
+# Starts tasks in the order given, on data sets keyed by fingerprint, and yields one reply for each method of
+# each task, in any order. Closing the generator stops the work. `evaluation.evaluate` runs one task.
+Executor = Callable[[Sequence[Task], Mapping[str, Dataset]], Generator[Reply, None, None]]

@@ -1,0 +1,104 @@
+"""A method: an estimator, its parameters and the input that it takes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field, JsonValue, field_validator
+
+from euler_bench.errors import UserError
+from euler_bench.protocols.documents import Schema, is_yaml, read_mapping, suggestion, validate
+from euler_bench.shipped import CONFIGS
+
+METHODS = CONFIGS / "methods"
+_TARGET = re.compile(r"(.+\.py|\w+(\.\w+)*):\w+(\.\w+)*")
+
+
+class Component(Schema):
+    """An estimator to build. A parameter whose value has an `estimator` key is built in the same way."""
+
+    estimator: str
+    parameters: dict[str, JsonValue] = Field(default_factory=dict)
+
+    @field_validator("estimator")
+    @classmethod
+    def _is_a_target(cls, target: str) -> str:
+        if not _TARGET.fullmatch(target):
+            raise ValueError(f"write it as module:Class or file.py:Class, not {target!r}.")
+        return target
+
+
+class Method(Component):
+    name: str = Field(min_length=1)
+    label: str = Field(min_length=1)
+    description: str = ""
+    note: str = ""  # a footnote in every table that shows the method
+    before: tuple[Component, ...] = ()  # transformers, fitted on the training samples
+    takes: Literal["features", "images", "rebuilt-images"] = "features"
+    vectors: bool = False  # it takes images, but can do with plain vectors
+    folder: Path = Field(exclude=True)  # where its own modules are looked for
+
+    @property
+    def needs_images(self) -> bool:
+        return self.takes != "features" and not self.vectors
+
+    def recipe(self) -> dict[str, Any]:
+        """All of the entry that can change a prediction."""
+        return self.model_dump(mode="json", include={"estimator", "parameters", "before", "takes"})
+
+
+def built_in_methods() -> list[str]:
+    return sorted(path.stem for path in METHODS.glob("*.yaml"))
+
+
+@cache
+def built_in_method(name: str) -> Method:
+    path = METHODS / f"{name}.yaml"
+    return method_from_entry({"name": name, **read_mapping(path)}, METHODS, str(path))
+
+
+def method_from_entry(entry: dict[str, Any], folder: Path, source: str) -> Method:
+    target = str(entry.get("estimator", ""))
+    name = entry.get("name") or entry.get("label") or target
+    label = entry.get("name") or target.rpartition(":")[2]
+    return validate(Method, {"name": name, "label": label, **entry, "folder": folder.resolve()}, source)
+
+
+def find_method(spec: str, folder: Path = Path(), source: str = "--method") -> Method:
+    """From `[LABEL=]SPEC`, where SPEC is a built-in name, a YAML file, module:Class or file.py:Class."""
+    label, _, target = (part.strip() for part in spec.rpartition("="))
+    method = _find_unlabelled(target, folder, source)
+    return method.model_copy(update={"label": label}) if label else method
+
+
+def _find_unlabelled(target: str, folder: Path, source: str) -> Method:
+    names = built_in_methods()
+    if target.lower() in names:
+        return built_in_method(target.lower())
+    if is_yaml(target):
+        path = folder / Path(target).expanduser()
+        entry = read_mapping(path)
+        name = path.name if path.stem in names else path.stem
+        return method_from_entry({"name": name, **entry}, path.parent, str(path))
+    if ":" in target:
+        return method_from_entry({"estimator": target}, folder, source)
+    raise UserError(
+        f"{source}: there is no method '{target}'. {suggestion(target, names)} "
+        "Name your own as module:Class, file.py:Class or a YAML file."
+    )
+
+
+def distinct_methods(methods: Iterable[Method]) -> tuple[Method, ...]:
+    """Drop repeats, and refuse two methods that a reader could not tell apart."""
+    unique: list[Method] = []
+    for method in methods:
+        if method not in unique:
+            unique.append(method)
+    for key, cure in (("label", "LABEL=SPEC"), ("name", "`name:` in a YAML entry")):
+        for word, count in Counter(getattr(method, key) for method in unique).items():
+            if count > 1:
+                raise UserError(f"Two methods have the {key} '{word}'. Give one another, with {cure}.")
+    return tuple(unique)

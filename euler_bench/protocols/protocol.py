@@ -1,0 +1,132 @@
+"""A protocol: a data set, how it is split, and how it is preprocessed."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, PositiveInt, model_validator
+
+from euler_bench.data.spec import DataSpec
+from euler_bench.errors import UserError
+from euler_bench.protocols.documents import Schema, is_yaml, read_mapping, suggestion, validate
+from euler_bench.protocols.method import Method, built_in_method, find_method, method_from_entry
+from euler_bench.shipped import CONFIGS
+
+PROTOCOLS = CONFIGS / "protocols"
+PAPER_METHODS = ("src", "rsr", "euler-src")
+MAX_REPEATS = 1000
+
+Preprocess = Literal["pca", "downsample", "none"]
+
+
+def _as_list(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _expand_ranges(value: Any) -> list[Any]:
+    numbers: list[Any] = []
+    for item in _as_list(value):
+        span = re.fullmatch(r"(\d{1,4}) *[-–] *(\d{1,4})", str(item))
+        if span and int(span[1]) > int(span[2]):
+            raise ValueError(f"the range {item} runs backwards. Put the lower number first.")
+        numbers.extend(range(int(span[1]), int(span[2]) + 1) if span else [item])
+    return numbers
+
+
+ShotNumbers = Annotated[tuple[PositiveInt, ...], BeforeValidator(_expand_ranges), Field(min_length=1)]
+
+
+class ShotSplit(Schema):
+    """One repeat that takes the same image numbers from every class."""
+
+    train: ShotNumbers
+    test: ShotNumbers
+
+    @model_validator(mode="after")
+    def _is_disjoint(self) -> Self:
+        if shared := sorted(set(self.train) & set(self.test)):
+            raise ValueError(f"image {shared[0]} is in both train and test. Remove it from one.")
+        return self
+
+
+class SplitRule(Schema):
+    """At most one rule. With none: the data's own train/test pair, or else half of each class."""
+
+    train_per_class: PositiveInt | None = None
+    train_fraction: Annotated[float, Field(gt=0, lt=1)] | None = None
+    shots: Annotated[tuple[ShotSplit, ...], Field(min_length=1)] | None = None
+    given: Literal[True] | None = None
+
+    @model_validator(mode="after")
+    def _is_one_rule(self) -> Self:
+        if len(rules := self.model_dump(exclude_none=True)) > 1:
+            raise ValueError(f"{' and '.join(rules)} cannot be used together. Keep one.")
+        return self
+
+
+class Preprocessing(Schema):
+    dimensions: PositiveInt = 200
+    centre: bool = False
+    pixels: PositiveInt = 200
+
+    def used_by(self, preprocess: Preprocess) -> dict[str, Any]:
+        used = {"pca": {"dimensions", "centre"}, "downsample": {"pixels"}, "none": set()}
+        return self.model_dump(include=used[preprocess])
+
+
+class Protocol(Schema):
+    name: str = Field(min_length=1)
+    label: str = Field(min_length=1)
+    description: str = ""
+    note: str = ""  # a footnote in every table that shows the protocol
+    data: DataSpec
+    split: SplitRule = SplitRule()
+    repeats: Annotated[int, Field(ge=1, le=MAX_REPEATS)] | None = None
+    seed: int = Field(default=0, ge=0, lt=2**32)
+    preprocessing: Preprocessing = Preprocessing()
+    # What `run` computes when its options name nothing.
+    preprocess: Annotated[tuple[Preprocess, ...], BeforeValidator(_as_list), Field(min_length=1)] = (
+        "pca",
+        "downsample",
+    )
+    methods: tuple[Method, ...] = Field(
+        default_factory=lambda: tuple(map(built_in_method, PAPER_METHODS)), min_length=1
+    )
+
+
+def built_in_protocols() -> list[str]:
+    return sorted(path.stem for path in PROTOCOLS.glob("*.yaml"))
+
+
+@cache
+def built_in_protocol(name: str) -> Protocol:
+    return _read_protocol(PROTOCOLS / f"{name}.yaml", name)
+
+
+def find_protocol(name_or_path: str) -> Protocol:
+    names, path = built_in_protocols(), Path(name_or_path).expanduser()
+    if name_or_path.lower() in names:
+        return built_in_protocol(name_or_path.lower())
+    if is_yaml(name_or_path):
+        return _read_protocol(path, path.name if path.stem in names else path.stem)
+    if path.exists():
+        raise UserError(f"{path} is not a .yaml protocol. To run on data of your own, use --data {path}.")
+    raise UserError(f"There is no protocol '{name_or_path}'. {suggestion(name_or_path, names)}")
+
+
+def _read_protocol(path: Path, name: str) -> Protocol:
+    values = read_mapping(path)
+    if "methods" in values:
+        values["methods"] = [_method(entry, path) for entry in _as_list(values["methods"])]
+    protocol = validate(Protocol, {"name": name, "label": values.get("name", name), **values}, str(path))
+    files = protocol.data.model_dump(include={"path", "test_path"}, exclude_none=True)
+    beside_it = {key: path.parent / file.expanduser() for key, file in files.items()}
+    return protocol.model_copy(update={"data": protocol.data.model_copy(update=beside_it)})
+
+
+def _method(entry: Any, path: Path) -> Method:
+    source = f"{path}: methods"
+    if isinstance(entry, dict):
+        return method_from_entry(entry, path.parent, source)
+    return find_method(str(entry), path.parent, source)

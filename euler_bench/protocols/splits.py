@@ -1,0 +1,102 @@
+"""Training and test indices for each repeat of a protocol."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from euler_bench.data.dataset import Catalogue
+from euler_bench.errors import UserError
+from euler_bench.protocols.protocol import Protocol, ShotSplit, SplitRule
+
+DEFAULT_REPEATS = 10
+DEFAULT_FRACTION = 0.5
+
+
+@dataclass(frozen=True)
+class Split:
+    """Indices into the data set, each list in the sequence of `Catalogue.order`."""
+
+    repeat: int  # from 1
+    train: np.ndarray
+    test: np.ndarray
+
+
+def resolved_rule(rule: SplitRule, catalogue: Catalogue) -> SplitRule:
+    if rule != SplitRule():
+        return rule
+    if catalogue.fixed_train is not None:
+        return SplitRule(given=True)
+    return SplitRule(train_fraction=DEFAULT_FRACTION)
+
+
+def make_splits(protocol: Protocol, catalogue: Catalogue) -> list[Split]:
+    rule, order = resolved_rule(protocol.split, catalogue), catalogue.order
+    if rule.shots or rule.given:
+        masks = _fixed_masks(protocol, rule, catalogue)
+    else:
+        quotas = _quotas(protocol.name, rule, catalogue)
+        repeats = range(protocol.repeats or DEFAULT_REPEATS)
+        drawn = [_draw(catalogue, quotas, protocol.seed, repeat) for repeat in repeats]
+        masks = [(train, ~train) for train in drawn]
+    return [Split(n, order[train[order]], order[test[order]]) for n, (train, test) in enumerate(masks, 1)]
+
+
+def _fixed_masks(
+    protocol: Protocol, rule: SplitRule, catalogue: Catalogue
+) -> list[tuple[np.ndarray, np.ndarray]]:
+    if rule.shots:
+        masks = [_shot_masks(protocol.name, shots, catalogue) for shots in rule.shots]
+    elif catalogue.fixed_train is not None:
+        masks = [(catalogue.fixed_train, ~catalogue.fixed_train)]
+    else:
+        raise UserError(f"{protocol.name}: split.given needs data that comes as a train/test pair.")
+    if (protocol.repeats or 0) > len(masks):
+        raise UserError(
+            f"{protocol.name}: its splits are fixed, not random, so repeats is at most {len(masks)}, "
+            f"not {protocol.repeats}. Lower --repeats."
+        )
+    return masks[: protocol.repeats]
+
+
+def _shot_masks(name: str, shots: ShotSplit, catalogue: Catalogue) -> tuple[np.ndarray, np.ndarray]:
+    for shot in (*shots.train, *shots.test):
+        holders = np.bincount(catalogue.labels[catalogue.shots == shot], minlength=len(catalogue.classes))
+        if not holders.all():
+            lacking = catalogue.classes[holders.argmin()]
+            raise UserError(f"{name}: class '{lacking}' has no image {shot}. Add it, or change split.shots.")
+    return np.isin(catalogue.shots, shots.train), np.isin(catalogue.shots, shots.test)
+
+
+def _quotas(name: str, rule: SplitRule, catalogue: Catalogue) -> np.ndarray:
+    """The number of training samples in each class."""
+    sizes = np.bincount(catalogue.labels, minlength=len(catalogue.classes))
+    if rule.train_per_class:
+        quotas, option = np.array([rule.train_per_class] * len(sizes)), "--train-per-class"
+    else:
+        # Exact arithmetic: in floats, a half can fall just short and round down.
+        fraction = Fraction(str(rule.train_fraction))
+        quotas = np.array([int(fraction * size + Fraction(1, 2)) for size in sizes.tolist()])
+        option = "--train-fraction"
+    small = np.flatnonzero((quotas < 1) | (quotas >= sizes))
+    if small.size:
+        first = small[sizes[small].argmin()]
+        others = f" ({small.size} classes are too small in all)" if small.size > 1 else ""
+        raise UserError(
+            f"{name}: class '{catalogue.classes[first]}' has {sizes[first]} sample(s), and the split takes "
+            f"{quotas[first]} for training{others}. Each class needs at least one to train on and one to "
+            f"test: change {option}, or remove the class."
+        )
+    return quotas
+
+
+def _draw(catalogue: Catalogue, quotas: np.ndarray, seed: int, repeat: int) -> np.ndarray:
+    """Shuffle once and take each class's first samples, so that class names and order play no part."""
+    # RandomState's stream is frozen across NumPy releases; Generator's is not.
+    shuffled = np.random.RandomState([seed, repeat]).permutation(catalogue.order)
+    by_class = shuffled[np.argsort(catalogue.labels[shuffled], kind="stable")]
+    labels = catalogue.labels[by_class]
+    place_in_class = np.arange(len(labels)) - np.searchsorted(labels, labels)
+    train = np.zeros(len(labels), bool)
+    train[by_class[place_in_class < quotas[labels]]] = True
+    return train

@@ -1,0 +1,1 @@
+"""Results as people and scripts read them. Nothing here computes a prediction."""

@@ -1,0 +1,73 @@
+"""Render tables in each output format, and save them."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from euler_bench.experiments.store import write_atomically
+from euler_bench.reporting.latex import as_latex
+from euler_bench.reporting.plain import as_markdown, as_text
+from euler_bench.reporting.summary import Summary
+from euler_bench.reporting.table import Table, lay_out
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def text(tables: Sequence[Table], width: int = 100, encoding: str = "utf-8") -> str:
+    return "\n\n".join(as_text(lay_out(table), width, encoding) for table in tables)
+
+
+def markdown(tables: Sequence[Table]) -> str:
+    return "\n".join(as_markdown(lay_out(table)) for table in tables)
+
+
+def latex(tables: Sequence[Table]) -> str:
+    return "\n".join(as_latex(lay_out(table)) for table in tables)
+
+
+def json_list(tables: Sequence[Table]) -> str:
+    return json.dumps(_objects(tables), indent=2) + "\n"
+
+
+def csv_rows(tables: Sequence[Table]) -> str:
+    columns = ["table", *(name for name in Summary.model_fields if name != "records")]
+    buffer = io.StringIO()
+    writer = csv.writer(buffer)
+    writer.writerow(columns)
+    writer.writerows([_csv_value(cell[column]) for column in columns] for cell in _objects(tables))
+    return buffer.getvalue()
+
+
+# By the name that --format takes: the file suffix, and the renderer.
+FORMATS: dict[str, tuple[str, Callable[[Sequence[Table]], str]]] = {
+    "text": (".txt", text),
+    "markdown": (".md", markdown),
+    "csv": (".csv", csv_rows),
+    "json": (".json", json_list),
+    "latex": (".tex", latex),
+}
+
+
+def save(table: Table, folder: Path) -> None:
+    """In every format. The JSON file is the run's manifest: it names each cell's records."""
+    stem = re.sub(r"[^\w-]+", "_", table.name)[:60]
+    for suffix, render in FORMATS.values():
+        write_atomically(folder / (stem + suffix), render([table]))
+
+
+def _objects(tables: Sequence[Table]) -> list[dict[str, Any]]:
+    return [{"table": table.name, **cell.model_dump(mode="json")} for table in tables for cell in table.cells]
+
+
+def _csv_value(value: Any) -> Any:
+    if isinstance(value, dict):
+        value = json.dumps(value, ensure_ascii=False) if value else ""
+    if isinstance(value, list):
+        value = " ".join(map(str, value))
+    # A spreadsheet would run such text as a formula.
+    risky = isinstance(value, str) and (value.startswith(_FORMULA_STARTS) or value.lstrip().startswith("="))
+    return "'" + value if risky else value

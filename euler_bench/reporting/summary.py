@@ -1,0 +1,80 @@
+"""A cell's figures over its repeats: the object that `--format json` prints."""
+
+import statistics
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from euler_bench.experiments.runner import Result
+from euler_bench.protocols.paper import published_figure
+
+
+class Summary(BaseModel):
+    protocol: str
+    preprocess: str
+    method: str
+    mean: float | None = None
+    std: float | None = None
+    accuracies: list[float] = []
+    n_train: int | None = None
+    n_test: int | None = None
+    paper_mean: float | None = None
+    paper_std: float | None = None
+    difference: float | None = None
+    max_gap: float | None = None
+    unconverged: int = 0
+    abstained: int = 0
+    comparable: bool = False
+    seconds: float = 0
+    failure: str | None = None
+    source: Literal["run", "reference"] = "run"
+    settings: dict[str, Any] = {}
+    protocol_label: str
+    method_label: str
+    protocol_notes: list[str] = []
+    method_notes: list[str] = []
+    fingerprint: str
+    records: list[str] = []
+
+    def without_paper(self) -> "Summary":
+        return self.model_copy(update=dict.fromkeys(("paper_mean", "paper_std", "difference")))
+
+
+def summarise(result: Result) -> Summary:
+    """For a result whose data set is present."""
+    cell, catalogue = result.cell, result.catalogue
+    assert catalogue is not None
+    figures = _measured(result) if result.records else {}
+    if figure := published_figure(cell):
+        figures.update(paper_mean=figure[0], paper_std=figure[1], comparable=catalogue.comparable)
+        figures.update(difference=figures["mean"] - figure[0] if result.records else None)
+    return Summary(
+        protocol=cell.protocol.name,
+        preprocess=cell.preprocess,
+        method=cell.method.name,
+        failure=result.failure,
+        settings=dict(cell.changes),
+        protocol_label=cell.protocol.label,
+        method_label=cell.method.label,
+        protocol_notes=list(filter(None, [cell.protocol.note, *catalogue.notes])),
+        method_notes=list(filter(None, [cell.method.note])),
+        fingerprint=catalogue.fingerprint,
+        **figures,
+    )
+
+
+def _measured(result: Result) -> dict[str, Any]:
+    records = result.records
+    accuracies = [record.accuracy for record in records]
+    return {
+        "mean": statistics.fmean(accuracies),
+        "std": statistics.stdev(accuracies) if len(records) > 1 else None,
+        "accuracies": accuracies,
+        "n_train": len(records[0].train),
+        "n_test": len(records[0].test),
+        "max_gap": max((record.max_gap for record in records if record.max_gap is not None), default=None),
+        "unconverged": sum(len(record.unconverged) for record in records),
+        "abstained": sum(len(record.abstained) for record in records),
+        "seconds": round(sum(record.seconds for record in records), 4),
+        "records": [record.key for record in records],
+    }

@@ -1,0 +1,34 @@
+"""Tables from results."""
+
+from collections.abc import Sequence
+
+from euler_bench.experiments.runner import Result
+from euler_bench.protocols.paper import table_shapes
+from euler_bench.reporting.summary import Summary, summarise
+from euler_bench.reporting.table import Table
+
+
+def protocol_table(results: Sequence[Result]) -> Table:
+    """All the cells of one protocol."""
+    protocol, cells = results[0].cell.protocol, tuple(map(summarise, results))
+    sizes = [
+        f"{cell.n_train} training and {cell.n_test} test samples; {len(cell.accuracies)} repeat(s)."
+        for cell in cells
+        if cell.accuracies
+    ]
+    # A description speaks of the protocol as it is written.
+    described = protocol.description and not any(key.startswith("train_") for key in cells[0].settings)
+    title = f"{protocol.name}: {protocol.description}" if described else protocol.name
+    return Table(protocol.name, title, cells, notes=tuple(sizes[:1]))
+
+
+def named_table(name: str, cells: Sequence[Summary], absent: Sequence[str] = ()) -> Table:
+    """One of configs/tables.yaml. `absent` labels the rows whose data is missing."""
+    shape = table_shapes()[name]
+    notes = (f"Left out for want of data: {'; '.join(dict.fromkeys(absent))}.",) if absent else ()
+    return Table(f"table-{name}", shape.title, tuple(cells), len(shape.preprocess) > 1, notes)
+
+
+def results_table(name: str, results: Sequence[Result]) -> Table:
+    absent = [result.cell.protocol.label for result in results if result.missing]
+    return named_table(name, [summarise(result) for result in results if not result.missing], absent)
