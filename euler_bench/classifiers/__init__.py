@@ -1,0 +1,1 @@
+"""SRC, RSR, Euler SRC and the baselines, as scikit-learn estimators."""

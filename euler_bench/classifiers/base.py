@@ -1,0 +1,154 @@
+"""Classification by the smallest class residual of a sparse code."""
+
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils.validation import check_consistent_length, column_or_1d
+
+from euler_bench.classifiers.inputs import ImageClassifier, as_floats
+from euler_bench.classifiers.residuals import concentration, squared_class_residuals
+from euler_bench.solvers import algorithm1
+from euler_bench.solvers.coder import Coder, SparseCodes, check_settings
+from euler_bench.solvers.dictionary import Dictionary, check_size
+from euler_bench.solvers.gap import Problems
+from euler_bench.threads import Arrays, map_blocks, one_blas_thread
+
+
+class Classification(NamedTuple):
+    """One entry a sample.
+
+    Where the code is all zero, `abstained` is true and the label, that of the most similar training
+    sample, must not be scored as correct.
+    """
+
+    labels: np.ndarray
+    abstained: np.ndarray
+    gap: np.ndarray
+    converged: np.ndarray
+
+
+class SparseClassifier(ImageClassifier, ABC):
+    """A subclass says how samples become atoms and signals."""
+
+    alpha: float
+    tol: float
+    solver: str
+
+    _positive = False
+    _number: type = float
+
+    @abstractmethod
+    def _fit_dictionary(self, rows: np.ndarray) -> Dictionary:
+        """Learn the features from the training rows, and return those rows as the first atoms."""
+
+    @abstractmethod
+    def _pose(self, rows: np.ndarray) -> Problems:
+        """The coding problems of a block of test rows."""
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Take (n, height, width) images or (n, d) rows, and their labels, as the dictionary."""
+        check_settings(self.alpha, self.tol, self.solver)
+        rows, classes = self._check_training_set(X, y)
+        check_size(len(rows), self._number)
+        with one_blas_thread():
+            dictionary = self._fit_dictionary(as_floats(rows))
+        self.coder_ = Coder(dictionary, self.alpha, self.tol, self.solver, self._positive)
+        self.atom_classes_ = classes[dictionary.kept[dictionary.kept < len(rows)]]
+        return self
+
+    def classify(self, X: Any) -> Classification:
+        """Labels, with each code's duality gap and whether it was all zero."""
+
+        def decide(problems: Problems, result: SparseCodes) -> Arrays:
+            classes = self._squared_residuals(problems, result.codes).argmin(axis=1)
+            atoms = len(self.atom_classes_)
+            abstained = ~result.codes[:, :atoms].any(axis=1)
+            classes[abstained] = self.atom_classes_[
+                abs(problems.correlations[abstained, :atoms]).argmax(axis=1)
+            ]
+            return self.classes_[classes], abstained, result.gap, result.converged
+
+        return Classification(*self._map_codes(X, decide))
+
+    def predict(self, X: Any) -> np.ndarray:
+        """Labels alone, with one warning if any code is all zero or short of `tol`."""
+        return _warn_of_doubts(self.classify(X)).labels
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Accuracy, in which an all-zero code counts as a miss."""
+        result = _warn_of_doubts(self.classify(X))
+        check_consistent_length(result.labels, y, sample_weight)
+        return float(
+            np.average((result.labels == column_or_1d(y)) & ~result.abstained, weights=sample_weight)
+        )
+
+    def encode(self, X: Any) -> SparseCodes:
+        """The codes, with a column for each training sample in the order given, and their gaps."""
+        return SparseCodes(
+            *self._map_codes(
+                X, lambda _, result: result._replace(codes=self.coder_.dictionary.restore(result.codes))
+            )
+        )
+
+    def class_residuals(self, X: Any) -> np.ndarray:
+        """‖b − δ_c(z)A‖, with a column for each of `classes_`."""
+        (squared,) = self._map_codes(
+            X, lambda problems, result: (self._squared_residuals(problems, result.codes),)
+        )
+        return np.sqrt(np.maximum(squared, 0))
+
+    def sparsity_concentration(self, X: Any) -> np.ndarray:
+        """Wright's index, from 0 to 1: low values mark samples that belong to no class."""
+
+        def index(_: Problems, result: SparseCodes) -> Arrays:
+            return (
+                concentration(
+                    result.codes[:, : len(self.atom_classes_)], self.atom_classes_, len(self.classes_)
+                ),
+            )
+
+        return self._map_codes(X, index)[0]
+
+    def algorithm1_objectives(self, sample: Any) -> Iterator[float]:
+        """The objective after each step of the paper's Algorithm 1 on one sample, until it stops."""
+        problem = self._pose(as_floats(self._check_test_set(np.asarray(sample)[None])))
+        dictionary, signal = self.coder_.dictionary, None if problem.signals is None else problem.signals[0]
+        for code in algorithm1.iterates(dictionary, problem.correlations[0], signal, problem.alpha):
+            primal, _ = problem.objectives(code[None], dictionary.slopes(problem.correlations, code[None]))
+            yield float(primal[0])
+
+    def _map_codes(self, X: Any, use: Callable[[Problems, SparseCodes], Arrays]) -> list[np.ndarray]:
+        """Features and codes exist for one block at a time, so working memory does not grow with X."""
+        rows = self._check_test_set(X)
+
+        def work(block: slice) -> Arrays:
+            problems = self._pose(as_floats(rows[block]))
+            return use(problems, self.coder_.code(problems))
+
+        return map_blocks(work, len(rows))
+
+    def _rebuilt_signals(self, X: Any) -> np.ndarray:
+        """zA, where the atoms are explicit."""
+        return self._map_codes(X, lambda _, result: (result.codes @ self.coder_.dictionary.atoms,))[0]
+
+    def _squared_residuals(self, problems: Problems, codes: np.ndarray) -> np.ndarray:
+        gram, classes = self.coder_.dictionary.padded_gram, self.atom_classes_
+        energies = np.ascontiguousarray(problems.energies)
+        return squared_class_residuals(
+            gram, problems.correlations, energies, codes, classes, len(self.classes_)
+        )
+
+
+def _warn_of_doubts(result: Classification) -> Classification:
+    count = len(result.labels)
+    if result.abstained.any():
+        message = f"{result.abstained.sum()} of {count} codes are all zero, so their labels are guesses; lower alpha"
+        warnings.warn(message, UserWarning, stacklevel=3)
+    if not result.converged.all():
+        message = f"{(~result.converged).sum()} of {count} codes missed tol; the largest gap is {result.gap.max():.1e}"
+        warnings.warn(message, ConvergenceWarning, stacklevel=3)
+    return result

@@ -1,0 +1,82 @@
+"""Euler SRC (Liu, Gao, Han and Wang, AAAI 2018)."""
+
+from typing import Any
+
+import numpy as np
+
+from euler_bench.classifiers.base import SparseClassifier
+from euler_bench.classifiers.inputs import fit_projector
+from euler_bench.features import scaling
+from euler_bench.features.euler import euler_map, euler_unmap, stretch
+from euler_bench.solvers.coder import check_positive
+from euler_bench.solvers.dictionary import Dictionary
+from euler_bench.solvers.gap import Problems
+
+
+class EulerSRC(SparseClassifier):
+    """Stretch each image to [0, 1], map x to e^{iγπx}/√2, apply complex PCA, and code with a complex lasso.
+
+    Parameters
+    ----------
+    alpha, n_components, centre, tol, solver : as in `SRC`.
+    gamma : the map's frequency. At 2, black and white would meet.
+    stretch : whether to stretch each sample by its own minimum and maximum before the map.
+    unit_length : whether to scale the mapped, projected samples to unit length, as `SRC` does.
+    real_codes : whether the coefficients must be real.
+    """
+
+    _number = complex
+
+    def __init__(
+        self,
+        alpha: float = 0.5,
+        *,
+        gamma: float = 1.9,
+        n_components: int | None = 200,
+        centre: bool = False,
+        stretch: bool = True,
+        unit_length: bool = False,
+        real_codes: bool = False,
+        tol: float = 1e-4,
+        solver: str = "auto",
+    ) -> None:
+        self.alpha = alpha
+        self.gamma = gamma
+        self.n_components = n_components
+        self.centre = centre
+        self.stretch = stretch
+        self.unit_length = unit_length
+        self.real_codes = real_codes
+        self.tol = tol
+        self.solver = solver
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = True  # on the checks' two features, which stretch to 0 and 1
+        return tags
+
+    def reconstruct(self, X: Any) -> np.ndarray:
+        """Each stretched image as its code rebuilds it from the training samples, in [0, 1]."""
+        rebuilt = self._rebuilt_signals(X).view(complex)
+        if self.projector_ is not None:
+            rebuilt = self.projector_.project_back(rebuilt, centre=self.centre)
+        return euler_unmap(rebuilt, self.gamma).reshape(-1, *self.sample_shape_)
+
+    def _fit_dictionary(self, rows: np.ndarray) -> Dictionary:
+        check_positive(gamma=self.gamma)
+        mapped = self._map(rows)
+        self.projector_ = fit_projector(mapped, self.n_components)
+        return Dictionary.of_atoms(self._reduce(mapped))
+
+    def _pose(self, rows: np.ndarray) -> Problems:
+        return self.coder_.pose(self._reduce(self._map(rows)))
+
+    def _map(self, rows: np.ndarray) -> np.ndarray:
+        return euler_map(stretch(rows) if self.stretch else rows, self.gamma)
+
+    def _reduce(self, mapped: np.ndarray) -> np.ndarray:
+        if self.projector_ is not None:
+            mapped = self.projector_.project(mapped, centre=self.centre)
+        if self.unit_length:
+            mapped = scaling.unit_length(mapped)
+        return np.ascontiguousarray(mapped).view(float) if self.real_codes else mapped

@@ -1,0 +1,72 @@
+"""Checking what the estimators are given."""
+
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from euler_bench.features.pca import Projector
+
+
+class ImageClassifier(ClassifierMixin, BaseEstimator):
+    """Takes (n, height, width) images or (n, d) rows. They keep their type until a block is needed."""
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.three_d_array = True
+        return tags
+
+    def _check_training_set(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
+        """The rows, and each one's index into `classes_`."""
+        X, shape = _flatten(X)
+        rows, y = validate_data(self, X, y)
+        check_classification_targets(y)
+        self.classes_, indices = np.unique(y, return_inverse=True)
+        self.sample_shape_ = shape or rows.shape[1:]
+        return rows, indices
+
+    def _check_test_set(self, X: Any) -> np.ndarray:
+        check_is_fitted(self)
+        X, shape = _flatten(X)
+        if shape and len(self.sample_shape_) > 1 and shape != self.sample_shape_:
+            raise ValueError(
+                f"X holds images of shape {shape}, but those in training were {self.sample_shape_}"
+            )
+        if not shape and getattr(X, "shape", None) == self.sample_shape_ and len(self.sample_shape_) > 1:
+            raise ValueError(
+                f"X has the shape of one image, {self.sample_shape_}; pass a batch of one, as X[None]"
+            )
+        return validate_data(self, X, reset=False)
+
+
+def as_floats(rows: np.ndarray) -> np.ndarray:
+    """Double precision, with 8- and 16-bit pixels brought to [0, 1]."""
+    if rows.dtype in (np.uint8, np.uint16):
+        return rows / np.iinfo(rows.dtype).max
+    return np.asarray(rows, float)
+
+
+def check_count(**settings: Any) -> None:
+    for name, value in settings.items():
+        if isinstance(value, bool) or not isinstance(value, Integral) or value < 1:
+            raise ValueError(f"{name} must be a whole number from 1 up, not {value!r}")
+
+
+def fit_projector(rows: np.ndarray, n_components: int | None) -> Projector | None:
+    if n_components is None:
+        return None
+    check_count(n_components=n_components)
+    return Projector.fit(rows, n_components)
+
+
+def _flatten(X: Any) -> tuple[Any, tuple[int, ...]]:
+    """One row a sample, and the samples' shape if they were not rows already."""
+    if isinstance(X, list | tuple):
+        X = np.asarray(X)
+    if len(getattr(X, "shape", ())) <= 2:
+        return X, ()
+    X = np.asarray(X)
+    return X.reshape(len(X), np.prod(X.shape[1:])), X.shape[1:]

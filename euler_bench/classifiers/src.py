@@ -1,0 +1,56 @@
+"""Sparse representation-based classification (Wright et al. 2009)."""
+
+from typing import Any
+
+import numpy as np
+
+from euler_bench.classifiers.base import SparseClassifier
+from euler_bench.classifiers.inputs import as_floats, fit_projector
+from euler_bench.features.scaling import lengths, unit_length
+from euler_bench.solvers.dictionary import Dictionary
+from euler_bench.solvers.gap import Problems
+
+
+class SRC(SparseClassifier):
+    """Project on the training set's principal axes, scale to unit length, and code with a lasso.
+
+    Parameters
+    ----------
+    alpha : the weight of ‖z‖₁ beside ½‖zA − b‖².
+    n_components : principal axes, or None for no PCA.
+    centre : whether to subtract the training mean before projecting.
+    tol : the largest relative duality gap of a code.
+    solver : "auto", "active-set", "admm" or "algorithm1".
+    """
+
+    def __init__(
+        self,
+        alpha: float = 0.005,
+        *,
+        n_components: int | None = 200,
+        centre: bool = False,
+        tol: float = 1e-4,
+        solver: str = "auto",
+    ) -> None:
+        self.alpha = alpha
+        self.n_components = n_components
+        self.centre = centre
+        self.tol = tol
+        self.solver = solver
+
+    def reconstruct(self, X: Any) -> np.ndarray:
+        """Each sample as its code rebuilds it from the training samples."""
+        rebuilt = self._rebuilt_signals(X) * lengths(self._project(as_floats(self._check_test_set(X))))
+        if self.projector_ is not None:
+            rebuilt = self.projector_.project_back(rebuilt, centre=self.centre)
+        return rebuilt.reshape(-1, *self.sample_shape_)
+
+    def _fit_dictionary(self, rows: np.ndarray) -> Dictionary:
+        self.projector_ = fit_projector(rows, self.n_components)
+        return Dictionary.of_atoms(unit_length(self._project(rows)))
+
+    def _pose(self, rows: np.ndarray) -> Problems:
+        return self.coder_.pose(unit_length(self._project(rows)))
+
+    def _project(self, rows: np.ndarray) -> np.ndarray:
+        return rows if self.projector_ is None else self.projector_.project(rows, centre=self.centre)

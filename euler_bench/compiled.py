@@ -1,0 +1,39 @@
+"""How hot loops are compiled."""
+
+import hashlib
+import inspect
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.extending import register_jitable
+
+# Sums may be reordered, which lets them vectorise. NaN and infinity keep their meaning.
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "error_model": "numpy",
+    "fastmath": {"reassoc", "contract", "nsz", "arcp"},
+}
+
+
+def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile on first use, and keep the machine code on disk."""
+    # numba's cache notices a change only in the function's own file, so its name carries the folder's hash.
+    function.__qualname__ += "_" + _folder_digest(Path(inspect.getfile(function)).parent)
+    try:
+        return numba.njit(function, cache=True, **_OPTIONS)
+    except RuntimeError:  # no writable folder for the cache
+        return numba.njit(function, **_OPTIONS)
+
+
+def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A part of compiled functions; a loop vectorises only when it holds no call. From Python it is unchanged."""
+    return register_jitable(forceinline=True, **_OPTIONS)(function)
+
+
+@cache
+def _folder_digest(folder: Path) -> str:
+    sources = [Path(__file__), *sorted(folder.glob("*.py"))]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:8]

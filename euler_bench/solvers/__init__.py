@@ -1,0 +1,1 @@
+"""The sparse-coding core. It knows arrays only; `coder` is the way in."""

@@ -1,0 +1,48 @@
+"""Algorithm 1 of the paper: a fixed-point iteration with a linear solve at each step."""
+
+from collections import deque
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.linalg import lu_factor, lu_solve
+
+from euler_bench.solvers.dictionary import Dictionary
+
+STOPPING_CHANGE = 1e-6
+MAX_STEPS = 20_000
+_NEGLIGIBLE = 1e-100  # beside the largest modulus; left alone it would decay into slow denormal numbers
+
+
+def iterates(
+    dictionary: Dictionary, correlations: np.ndarray, signal: np.ndarray | None, alpha: float
+) -> Iterator[np.ndarray]:
+    """One signal's code after each step from z = 1, until ‖Δz‖₁ < 1e-6. A kernel has no `signal`."""
+    atoms = dictionary.atoms
+    code = np.ones(dictionary.size, correlations.dtype)
+    for _ in range(MAX_STEPS):
+        previous, moduli = code, abs(code)
+        moduli[moduli < _NEGLIGIBLE * moduli.max()] = 0
+        if atoms is None or signal is None or atoms.shape[1] > len(atoms):  # Eq. 14
+            code = moduli * _ridge_solve(dictionary.gram.T * moduli, alpha, correlations)
+        else:  # Eq. 16
+            adjoint = atoms.conj()
+            code = moduli * (adjoint @ _ridge_solve((atoms.T * moduli) @ adjoint, alpha, signal))
+        yield code
+        if abs(code - previous).sum() < STOPPING_CHANGE:
+            return
+
+
+def solve(
+    dictionary: Dictionary, correlations: np.ndarray, signals: np.ndarray | None, alpha: float
+) -> np.ndarray:
+    codes = np.zeros_like(correlations)
+    # The iteration only nears zero, so a code that is exactly zero is recognised beforehand.
+    for n in np.flatnonzero(abs(correlations).max(axis=1) > alpha):
+        steps = iterates(dictionary, correlations[n], None if signals is None else signals[n], alpha)
+        codes[n] = deque(steps, maxlen=1).pop()
+    return codes
+
+
+def _ridge_solve(matrix: np.ndarray, alpha: float, target: np.ndarray) -> np.ndarray:
+    matrix[np.diag_indices_from(matrix)] += alpha
+    return lu_solve(lu_factor(matrix, overwrite_a=True, check_finite=False), target, check_finite=False)

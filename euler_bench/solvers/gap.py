@@ -1,0 +1,39 @@
+"""The certificate: the relative duality gap of ½‖zA − b‖² + α‖z‖₁."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from euler_bench.devices import namespace
+
+
+@dataclass(frozen=True)
+class Problems:
+    """A block of signals, each given by its correlations c = bAᴴ (n, atoms) and its energy ‖b‖² (n,)."""
+
+    correlations: Any
+    energies: Any
+    alpha: float
+    positive: bool = False  # whether coefficients must be non-negative
+    signals: Any = None  # b itself, unless the problem is a kernel's
+
+    def __len__(self) -> int:
+        return self.energies.shape[0]
+
+    def take(self, rows: Any) -> Self:
+        return replace(self, correlations=self.correlations[rows], energies=self.energies[rows], signals=None)
+
+    def objectives(self, codes: Any, slopes: Any) -> tuple[Any, Any]:
+        """The primal objective, and the dual one at the residual scaled to be feasible. slopes = c − zG."""
+        xp = namespace(codes)
+        alignment = self.energies - xp.real(xp.vecdot(codes, self.correlations))
+        squared_residual = xp.abs(alignment - xp.real(xp.vecdot(codes, slopes)))
+        steepest = xp.max(slopes if self.positive else xp.abs(slopes), axis=1)
+        scale = self.alpha / xp.maximum(steepest, xp.full_like(steepest, self.alpha))
+        primal = squared_residual / 2 + self.alpha * xp.sum(xp.abs(codes), axis=1)
+        return primal, scale * alignment - scale**2 * squared_residual / 2
+
+    def gaps(self, codes: Any, slopes: Any) -> Any:
+        """(P − D)/P, which bounds how far each objective is above its minimum; 0 where P is."""
+        xp = namespace(codes)
+        primal, dual = self.objectives(codes, slopes)
+        return xp.abs(primal - dual) / xp.where(primal == 0, xp.ones_like(primal), primal)
