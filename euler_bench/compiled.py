@@ -29,7 +29,7 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
-    """A part of compiled functions; a loop vectorises only when it holds no call. From Python it is unchanged."""
+    """Inline into compiled callers, whose loops vectorise only without calls. Python sees no change."""
     return register_jitable(forceinline=True, **_OPTIONS)(function)
 
 

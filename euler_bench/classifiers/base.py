@@ -146,9 +146,9 @@ class SparseClassifier(ImageClassifier, ABC):
 def _warn_of_doubts(result: Classification) -> Classification:
     count = len(result.labels)
     if result.abstained.any():
-        message = f"{result.abstained.sum()} of {count} codes are all zero, so their labels are guesses; lower alpha"
+        message = f"{result.abstained.sum()} of {count} codes are all zero, so their labels are guesses"
         warnings.warn(message, UserWarning, stacklevel=3)
     if not result.converged.all():
-        message = f"{(~result.converged).sum()} of {count} codes missed tol; the largest gap is {result.gap.max():.1e}"
+        message = f"{(~result.converged).sum()} of {count} codes missed tol (gap {result.gap.max():.1e})"
         warnings.warn(message, ConvergenceWarning, stacklevel=3)
     return result

@@ -67,6 +67,11 @@ class CRC(ImageClassifier):
     def __init__(self, alpha: float = 0.001) -> None:
         self.alpha = alpha
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = True  # in the checks' plane, every class spans every sample
+        return tags
+
     def fit(self, X: Any, y: Any) -> Self:
         check_positive(alpha=self.alpha)
         rows, self.atom_classes_ = self._check_training_set(X, y)

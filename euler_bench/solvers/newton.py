@@ -17,7 +17,7 @@ _ENTRANTS = 3  # violators admitted at a step, at least
 def solve(
     dictionary: Dictionary, correlations: np.ndarray, alpha: float, limit: int, start: np.ndarray
 ) -> np.ndarray:
-    """Codes of at most `limit` atoms, from those in `start`. A signal that needs more gets an unfinished one."""
+    """Improve the codes in `start`. One that needs more than `limit` atoms is left unfinished."""
     codes = start.copy()
     for correlation, code in zip(correlations, codes, strict=True):
         _solve_one(dictionary.padded_gram, correlation, alpha, limit, code)
@@ -53,7 +53,7 @@ def _solve_one(gram: np.ndarray, c: np.ndarray, alpha: float, limit: int, code: 
 def _violations(
     gram: np.ndarray, c: np.ndarray, alpha: float, atoms: np.ndarray, code: np.ndarray, excess: np.ndarray
 ) -> float:
-    """Fill `excess` with |slope| − α for the unused atoms. Returns the worst violation, used atoms included."""
+    """Fill `excess` with |slope| − α for the unused atoms. Returns the worst violation of any atom."""
     slopes = c.copy()
     for atom in atoms:
         value = code[atom]
