@@ -1,5 +1,6 @@
 """The variables of a .mat or .npz file, as plain arrays. Nothing is unpickled."""
 
+import io
 import math
 import zipfile
 from collections.abc import Iterator
@@ -20,7 +21,9 @@ _MATLAB_OBJECT = "a MATLAB object such as a string, categorical or table; save i
 
 
 def read_variables(file: File) -> Variables:
-    with file.open() as stream:
+    with file.open() as opened:
+        # The parsers seek back and forth, and inside a zip each step back unpacks from the start.
+        stream = io.BytesIO(file.read()) if isinstance(opened, zipfile.ZipExtFile) else opened
         try:
             head = stream.read(_MATLAB_HEADER + len(_HDF5_MARK))
             stream.seek(0)

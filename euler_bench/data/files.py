@@ -92,7 +92,7 @@ def _disk_file(path: str, name: str, root: str) -> File:
         size = os.stat(path).st_size  # noqa: PTH116 - a Path for each of many files costs more than the call
     except OSError:  # a broken link: reading it names the cause
         size = 0
-    return File(normal(name), root, size, partial(open, path, "rb"))
+    return File(normal(name), root, size, lambda: Path(path).open("rb"))
 
 
 def folder_files(folder: Path) -> list[File]:

@@ -18,7 +18,6 @@ from euler_bench.features.resize import resize
 
 # Pillow goes by content, not by suffix; its other formats include some that start outside programs.
 _FORMATS = ("PNG", "JPEG", "PPM", "TIFF", "BMP", "GIF", "WEBP", "JPEG2000")
-_EIGHT_BIT = to_unit(np.arange(256), 0, 255)
 
 
 def read_images(where: str, files: Sequence[File], labels: Sequence[str], spec: DataSpec) -> Collection:
@@ -73,7 +72,7 @@ def _grey(image: Image.Image) -> tuple[np.ndarray, bool]:
     if image.mode.startswith("I;16") or (image.mode == "I" and image.format == "PPM"):
         return to_unit(np.asarray(image), 0, 65535), True
     if image.mode not in ("I", "F"):
-        return _EIGHT_BIT.take(grey_levels(image)), True
+        return np.divide(grey_levels(image), 255, dtype=np.float32), True
     pixels = np.asarray(image, np.float32)
     if not np.isfinite(pixels).all():
         raise ValueError("it holds NaN or infinity")

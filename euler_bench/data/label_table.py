@@ -4,7 +4,6 @@ import csv
 import io
 import posixpath
 import re
-from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,6 +29,15 @@ class Row:
         return self.cells[column] if column < len(self.cells) else ""
 
 
+@dataclass(frozen=True)
+class Listing:
+    """What a table says, row by row."""
+
+    files: tuple[File, ...]
+    labels: tuple[str, ...]
+    train: tuple[bool, ...] | None  # where a column reads train or test
+
+
 def files_beside(path: Path, spec: DataSpec) -> list[File]:
     """The images that a CSV on disk may mean: those at the paths it gives, else all below its folder."""
     rows, _, column = _parse(disk_file(path), spec)
@@ -41,16 +49,17 @@ def files_beside(path: Path, spec: DataSpec) -> list[File]:
     return files
 
 
-def read_label_table(
-    table: File, files: list[File], spec: DataSpec
-) -> tuple[tuple[File, ...], tuple[str, ...]]:
-    """The files that the table lists, in its order, and their labels."""
+def read_label_table(table: File, files: list[File], spec: DataSpec) -> Listing:
     rows, header, file_column = _parse(table, spec)
-    label_column = _label_column(table, rows, header, file_column, spec)
+    columns = sorted({i for row in rows for i, cell in enumerate(row.cells) if cell} - {file_column})
+    split_column = _split_column(table, rows, columns) if len(columns) > 1 else None
+    label_column = _label_column(table, header, [i for i in columns if i != split_column], spec)
     index = _Index(files, posixpath.dirname(table.name))
     lines: dict[File, int] = {}
     for row in rows:
         where = f"{table}, line {row.line}"
+        if not row[file_column]:
+            raise UserError(f"{where} names no image. Add its file name, or remove the row.")
         file = index.find(row[file_column], where)
         if lines.setdefault(file, row.line) != row.line:
             raise UserError(f"{where}: {file.name} is on line {lines[file]} too. Keep one of the two rows.")
@@ -60,7 +69,8 @@ def read_label_table(
             raise UserError(
                 f"{where} has more cells than the header. Put quotes round text with a separator."
             )
-    return tuple(lines), _one_spelling(table, [row[label_column] for row in rows])
+    train = None if split_column is None else tuple(row[split_column].casefold() == "train" for row in rows)
+    return Listing(tuple(lines), _one_spelling(table, [row[label_column] for row in rows]), train)
 
 
 class _Index:
@@ -138,7 +148,7 @@ def _rows(table: File) -> list[Row]:
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
         rows = []
         for cells in reader:
-            row = Row(reader.line_num, [cell.strip() for cell in cells])
+            row = Row(reader.line_num, [cell.strip().strip("\0\u200b\ufeff") for cell in cells])
             if any(row.cells) and not _is_comment(row):
                 rows.append(row)
                 limits.check_limit(str(table), len(rows), limits.MAX_FILES, "rows", "List fewer images.")
@@ -169,18 +179,22 @@ def _named_column(table: File, header: list[str], name: str, key: str) -> int:
     raise UserError(f"{table} has no column {name!r} for {option(key)}: {found}.")
 
 
-def _label_column(table: File, rows: list[Row], header: list[str], file_column: int, spec: DataSpec) -> int:
+def _split_column(table: File, rows: list[Row], columns: list[int]) -> int | None:
+    for column in columns:
+        if {row[column].casefold() for row in rows} >= _SPLIT_WORDS:
+            if odd := next((row for row in rows if row[column].casefold() not in _SPLIT_WORDS), None):
+                raise UserError(
+                    f"{table}, line {odd.line}: the split is {odd[column]!r}, but only train and test are "
+                    "known. Change such rows, or remove them."
+                )
+            return column
+    return None
+
+
+def _label_column(table: File, header: list[str], columns: list[int], spec: DataSpec) -> int:
     if spec.label_column:
         return _named_column(table, header, spec.label_column, "label_column")
-    columns = sorted({i for row in rows for i, cell in enumerate(row.cells) if cell} - {file_column})
     headings = Row(0, header)
-    for column in columns:
-        if len(columns) > 1 and {row[column].casefold() for row in rows} >= _SPLIT_WORDS:
-            raise UserError(
-                f"{table}: column {headings[column] or column + 1} splits the images into train and test. "
-                f"To keep that split, save the test rows apart and give them with {option('test_path')}; "
-                f"to draw new splits, name the labels with {option('label_column', 'NAME')}."
-            )
     for names in (_LABEL_HEADERS[:2], _LABEL_HEADERS):
         if len(named := [i for i in columns if _key(headings[i]) in names]) == 1:
             return named[0]
@@ -196,9 +210,9 @@ def _label_column(table: File, rows: list[Row], header: list[str], file_column: 
 
 def _one_spelling(table: File, labels: list[str]) -> tuple[str, ...]:
     """Refuses labels that were probably meant to be one, such as `Cat` and `cat`, or `1` and `01`."""
-    labels = [re.sub(r"^(-?\d+)\.0+$", r"\1", " ".join(label.split())) for label in labels]
+    labels = [re.sub(r"^(-?\d+)\.00?$", r"\1", " ".join(label.split())) for label in labels]
     seen: dict[str, str] = {}
-    for label in Counter(labels):
+    for label in dict.fromkeys(labels):
         # A single letter is exempt: in sets of characters, `a` and `A` are two classes.
         key = label if len(label) == 1 else label.casefold().lstrip("0") or "0"
         if seen.setdefault(key, label) != label:

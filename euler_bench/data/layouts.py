@@ -9,8 +9,9 @@ from euler_bench.data.spec import option
 from euler_bench.data.wording import some
 from euler_bench.errors import UserError
 
-# Words and then one number, as in Jane_Doe_0001 or "cat (3)". With two numbers either could be the class.
-_WORDS_THEN_NUMBER = re.compile(r"(?P<label>\D*[^\d\s_.(-])[\s_.(-]*\d+\)?")
+# Names that leave no doubt, such as "cat (3)" and Jane_Doe_0001. In jane_left_1 or s1_2 the class is open.
+_WORD_THEN_NUMBER = re.compile(r"(?P<label>[^\d\s_.(-]+)[\s_.(-]*\d+\)?")
+_PERSON_THEN_NUMBER = re.compile(r"(?P<label>[A-Z]\D*)_\d{4}")
 _PATTERN_OPTION = option("label_pattern", "'^(.+)_'")
 _TRAIN, _TEST = {"train", "training"}, {"test", "testing"}
 
@@ -74,7 +75,7 @@ def _by_folder(where: str, files: Sequence[File], folders: list[list[str]]) -> l
 
 
 def _by_name(where: str, files: Sequence[File]) -> list[str]:
-    for names in (AR_NAMES, COIL_NAMES, YALE_NAMES, _WORDS_THEN_NUMBER):
+    for names in (AR_NAMES, COIL_NAMES, YALE_NAMES, _WORD_THEN_NUMBER, _PERSON_THEN_NUMBER):
         matches = [match for file in files if (match := names.fullmatch(file.stem))]
         if len(matches) == len(files) and len({match["label"].casefold() for match in matches}) > 1:
             spelling: dict[str, str] = {}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from euler_bench.data.dataset import Dataset
 from euler_bench.data.files import File
 from euler_bench.data.images import read_images
 from euler_bench.data.known import expected_counts
+from euler_bench.data.label_table import Listing
 from euler_bench.data.layouts import file_labels, train_and_test
 from euler_bench.data.sources import own_source
 from euler_bench.data.spec import DataSpec, option
@@ -60,11 +62,19 @@ def _read(path: Path, spec: DataSpec, prefix: str) -> Collection:
             raise UserError(
                 f"{source.where} holds image files, but {option('vectors')} is for .mat and .npz."
             )
-        if source.labels:
-            return read_images(source.where, source.images, source.labels, spec)
+        if source.listing:
+            return _listed_images(source.where, source.listing, spec)
         if pair := train_and_test(source.where, source.images):
             return join_pair(*(_labelled_images(source.where, files, spec) for files in pair))
         return _labelled_images(source.where, source.images, spec)
+
+
+def _listed_images(where: str, listing: Listing, spec: DataSpec) -> Collection:
+    collection = read_images(where, listing.files, listing.labels, spec)
+    if listing.train is None:
+        return collection
+    train = {file.name: is_train for file, is_train in zip(listing.files, listing.train, strict=True)}
+    return replace(collection, fixed_train=np.array([train[name] for name in collection.names]))
 
 
 def _labelled_images(where: str, files: Sequence[File], spec: DataSpec) -> Collection:

@@ -18,7 +18,7 @@ from euler_bench.data.files import (
     zip_files,
 )
 from euler_bench.data.known import KNOWN_SETS, how_to_get
-from euler_bench.data.label_table import files_beside, read_label_table
+from euler_bench.data.label_table import Listing, files_beside, read_label_table
 from euler_bench.data.spec import DataSpec
 from euler_bench.data.wording import some
 from euler_bench.errors import MissingDataError, UserError
@@ -34,7 +34,7 @@ class Source:
     where: str
     array: File | None = None
     images: tuple[File, ...] = ()
-    labels: tuple[str, ...] | None = None  # of the images, where a CSV gives them
+    listing: Listing | None = None  # where a CSV labels the images
     on_disk: tuple[File, ...] = ()  # the files whose bytes decide all of the above
 
 
@@ -63,7 +63,7 @@ def _folder_source(where: str, files: list[File], spec: DataSpec, stack: ExitSta
     if images:
         table = None if spec.name else _label_table(where, files, images, spec)
         if table:
-            return _table_source(table, images, spec)
+            return _whole_table_source(table, images, spec)
         return Source(where, images=tuple(images), on_disk=tuple(images))
     if len(packed) > 1:
         raise UserError(f"{where} holds {some(file.name for file in packed)}. Give the path of one of them.")
@@ -89,8 +89,20 @@ def _label_table(where: str, files: list[File], images: list[File], spec: DataSp
 
 
 def _table_source(table: File, files: list[File], spec: DataSpec) -> Source:
-    images, labels = read_label_table(table, files, spec)
-    return Source(str(table), images=images, labels=labels, on_disk=(table, *images))
+    listing = read_label_table(table, files, spec)
+    return Source(str(table), images=listing.files, listing=listing, on_disk=(table, *listing.files))
+
+
+def _whole_table_source(table: File, images: list[File], spec: DataSpec) -> Source:
+    """The user asked for the whole folder, so no image in it may go unlabelled."""
+    source = _table_source(table, images, spec)
+    listed = set(source.images)
+    if unlisted := [image.name for image in images if image not in listed]:
+        raise UserError(
+            f"{table} gives no label for {some(unlisted)}. Add those rows, "
+            "or give the path of the CSV itself to use only the images that it lists."
+        )
+    return source
 
 
 def has_files(folder: Path) -> bool:
