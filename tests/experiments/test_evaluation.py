@@ -1,0 +1,93 @@
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sklearn.decomposition import PCA
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.preprocessing import normalize
+
+from euler_bench.data.loading import load
+from euler_bench.data.spec import DataSpec
+from euler_bench.experiments.estimators import build_estimator
+from euler_bench.experiments.evaluation import evaluate
+from euler_bench.experiments.preprocessing import Inputs
+from euler_bench.experiments.tasks import Task
+from euler_bench.protocols.method import built_in_method, built_in_methods, method_from_entry
+from euler_bench.protocols.splits import Split
+
+PCA_20 = {"dimensions": 20, "centre": False}
+SPLIT = Split(1, np.arange(0, 1797, 20), np.arange(7, 1797, 40))
+
+
+@pytest.fixture(scope="module")
+def digits():
+    return load(DataSpec(name="digits"), Path())
+
+
+def outcome(method, dataset, preprocessing=PCA_20, seed=0):
+    ((_, reply),) = evaluate(Task("", SPLIT, preprocessing, seed, {"": method}), dataset)
+    return reply
+
+
+def entry(estimator, **fields):
+    return method_from_entry({"estimator": estimator, **fields}, Path(), "test")
+
+
+def test_nn_after_pca_equals_the_same_from_scikit_learn(digits):
+    rows, labels = digits.samples.reshape(1797, -1).astype(float), digits.catalogue.labels
+    features = normalize(rows @ PCA(20, svd_solver="full").fit(rows[SPLIT.train]).components_.T)
+    model = KNeighborsClassifier(1).fit(features[SPLIT.train], labels[SPLIT.train])
+    assert outcome(built_in_method("nn"), digits).predictions == model.predict(features[SPLIT.test]).tolist()
+
+
+def test_centred_features_and_rebuilt_images_equal_scikit_learns(digits):
+    train, test = digits.samples[SPLIT.train], digits.samples[SPLIT.test]
+    inputs = Inputs(train, test, {"dimensions": 20, "centre": True})
+    pca = PCA(20, svd_solver="full").fit(train.reshape(-1, 64).astype(float))
+    expected = pca.transform(test.reshape(-1, 64).astype(float))
+    np.testing.assert_allclose(abs(inputs.take("features")[1]), abs(expected), atol=1e-9)
+    rebuilt = pca.inverse_transform(expected).reshape(test.shape)
+    np.testing.assert_allclose(inputs.take("rebuilt-images")[1], rebuilt, atol=1e-9)
+
+
+def test_downsampling_averages_and_a_method_cannot_spoil_the_next_ones_input(digits):
+    inputs = Inputs(digits.samples[:5], digits.samples[5:9], {"pixels": 16})
+    inputs.take("features")[0][:] = 0
+    blocks = digits.samples[:5].reshape(5, 4, 2, 4, 2).mean(axis=(2, 4))
+    np.testing.assert_allclose(inputs.take("features")[0], blocks.reshape(5, 16), atol=1e-6)
+
+
+@pytest.mark.parametrize("name", built_in_methods())
+def test_other_test_images_change_nothing_that_was_fitted(digits, name):
+    samples = digits.samples.copy()
+    samples[SPLIT.test[20:]] = np.random.default_rng(0).random((len(SPLIT.test) - 20, 8, 8))
+    method, spoilt = built_in_method(name), replace(digits, samples=samples)
+    trains = [Inputs(d.samples[SPLIT.train], d.samples[SPLIT.test], PCA_20) for d in (digits, spoilt)]
+    np.testing.assert_array_equal(*(inputs.take(method.takes)[0] for inputs in trains))
+    before, after = outcome(method, digits).predictions, outcome(method, spoilt).predictions
+    assert before[:20] == after[:20]
+    assert before[20:] != after[20:]
+
+
+def test_ties_are_broken_alike_whatever_the_classes_are_called(digits):
+    method = entry("sklearn.neighbors:KNeighborsClassifier", parameters={"n_neighbors": 40})
+    renamed = replace(digits, catalogue=replace(digits.catalogue, labels=9 - digits.catalogue.labels))
+    assert outcome(method, digits).predictions == [9 - c for c in outcome(method, renamed).predictions]
+
+
+def test_a_method_that_takes_images_is_told_the_pca_dimension():
+    method = built_in_method("euler-src")
+    assert build_estimator(method, PCA_20, 0).n_components == 20
+    assert build_estimator(method, {"pixels": 200}, 0).n_components is None
+
+
+def test_nested_estimators_are_built_and_unset_random_states_are_seeded():
+    inner = {"estimator": "sklearn.tree:ExtraTreeClassifier"}
+    parameters = {"estimator": inner, "estimator__max_depth": 3, "random_state": 5}
+    bag = build_estimator(entry("sklearn.ensemble:BaggingClassifier", parameters=parameters), {}, seed=7)
+    assert (bag.random_state, bag.estimator.random_state, bag.estimator.max_depth) == (5, 7, 3)
+
+
+def test_a_regressor_fails_instead_of_scoring_zero(digits):
+    assert "not one of the labels" in outcome(entry("sklearn.linear_model:Ridge"), digits).cause
