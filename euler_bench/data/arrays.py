@@ -107,11 +107,12 @@ def _line_length(rows: np.ndarray) -> int | None:
 
 def _grey_floats(where: str, images: np.ndarray, spec: DataSpec) -> np.ndarray:
     black, white = spec.pixel_range or pixels.pixel_range(where, images)
-    blocks = []
+    shape = np.minimum(images.shape[1:3], spec.size or images.shape[1:3])
+    grey = np.empty((len(images), *shape), np.float32)
     for start in range(0, len(images), _BLOCK):
         block = pixels.to_unit(images[start : start + _BLOCK], black, white)
         if block.ndim == 4:  # through Pillow, to get the very grey that the same picture has as a file
             colour = np.rint(block * 255).astype(np.uint8)
             block = pixels.to_unit(np.stack([pixels.grey_levels(Image.fromarray(c)) for c in colour]), 0, 255)
-        blocks.append(resize(block, spec.size) if spec.size else block)
-    return np.concatenate(blocks)
+        grey[start : start + _BLOCK] = resize(block, spec.size) if spec.size else block
+    return grey

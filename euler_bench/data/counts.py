@@ -1,5 +1,6 @@
 """Checks what was found against the counts that a protocol expects."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -13,8 +14,16 @@ def count_mismatch(labels: Sequence[str], expected: Counts) -> str | None:
     odd = [f"{label} has {size}" for label, size in sizes.items() if expected.per_class not in (None, size)]
     if not odd and expected.classes in (None, len(sizes)) and expected.images in (None, len(labels)):
         return None
+    odd += [f"{number} is absent" for number in _absent_numbers(list(sizes), expected.classes)]
     detail = f" (class {some(odd)})" if odd else ""
     return f"found {len(labels)} images in {len(sizes)} classes{detail}, but expected {describe(expected)}"
+
+
+def _absent_numbers(classes: list[str], expected: int | None) -> list[int]:
+    """Which classes are missing, where they are numbered from 1 as in s1, obj2 and AR003."""
+    found = {int(match[1]) for label in classes if (match := re.fullmatch(r"\D*(\d{1,6})", label))}
+    wanted = set(range(1, (expected or 0) + 1))
+    return sorted(wanted - found) if len(found) == len(classes) and found <= wanted else []
 
 
 def describe(counts: Counts) -> str:

@@ -23,9 +23,9 @@ def fetch(spec: DataSpec, data_dir: Path, mirror: str | None, tell: Callable[[st
     name = str(spec.name)
     known = KNOWN_SETS[name]
     if _is_sound(spec, data_dir, any_copy=not known.download):
-        return tell(f"{known.title} is already here; there is nothing to fetch.")
+        return tell(f"Nothing to fetch: {known.title} is already here.")
     if not known.download:
-        raise MissingDataError(f"{known.title}: {how_to_get(name, data_dir)}")
+        raise MissingDataError(f"{known.title} is not in {data_dir / name}. {how_to_get(name, data_dir)}")
     target = data_dir / name / known.download.filename
     if target.exists():
         raise UserError(f"{target} is there, but is not a sound copy. Move it away, then fetch again.")

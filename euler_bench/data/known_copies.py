@@ -21,7 +21,7 @@ from euler_bench.data.known import (
     KnownSet,
     expected_counts,
 )
-from euler_bench.data.known_layouts import known_shots
+from euler_bench.data.known_layouts import known_shots, missing_shots
 from euler_bench.data.sources import Source, known_copies, known_source
 from euler_bench.data.spec import DataSpec, option
 from euler_bench.data.wording import some, times
@@ -85,8 +85,13 @@ def _read(source: Source, known: KnownSet, spec: DataSpec) -> Collection:
     if source.array:
         collection = _by_class(read_array(source.array, spec))
         return collection.take(_subset(source.where, collection.labels, known, spec))
-    shots = known_shots(source.where, source.images, known, expected_counts(spec).per_class)
-    shots = [shots[index] for index in _subset(source.where, [shot.label for shot in shots], known, spec)]
+    per_class = expected_counts(spec).per_class
+    shots = known_shots(source.where, source.images, known, per_class)
+    try:
+        shots = [shots[index] for index in _subset(source.where, [shot.label for shot in shots], known, spec)]
+    except UserError as error:
+        missing = missing_shots(shots, known.first_shot, per_class)
+        raise UserError(f"{error} It lacks {some(missing)}." if missing else str(error)) from None
     return read_images(source.where, [shot.file for shot in shots], [shot.label for shot in shots], spec)
 
 

@@ -9,6 +9,8 @@ from euler_bench.data.layouts import file_labels
 from euler_bench.data.wording import some
 from euler_bench.errors import UserError
 
+_LAST_NUMBER = 1000  # a number past this is a date or an id, not a count
+
 
 class Shot(NamedTuple):
     label: str
@@ -24,7 +26,7 @@ def known_shots(where: str, files: Sequence[File], known: KnownSet, per_class: i
     numbered = [shot for shot in shots if shot.number is not None]
     _refuse_repeats(where, numbered)
     if per_class:
-        _refuse_gaps(where, numbered, range(known.first_shot, known.first_shot + per_class))
+        _refuse_extras(where, numbered, range(known.first_shot, known.first_shot + per_class))
     return shots
 
 
@@ -66,22 +68,25 @@ def _refuse_repeats(where: str, shots: list[Shot]) -> None:
             raise UserError(f"{where} has one image twice: {first.name} and {file.name}. Keep one copy.")
 
 
-def _refuse_gaps(where: str, shots: list[Shot], numbers: range) -> None:
+def _refuse_extras(where: str, shots: list[Shot], numbers: range) -> None:
     if extra := [shot.file.name for shot in shots if shot.number not in numbers]:
         raise UserError(
             f"{where}: a class's images are numbered {numbers[0]} to {numbers[-1]}, but found {some(extra)}."
         )
-    present = {(shot.label, shot.number) for shot in shots}
-    last = {shot.label: shot.file for shot in shots}
-    before = {(shot.label, (shot.number or 0) + 1): shot.file for shot in shots}
-    missing = [
-        _describe_gap(label, number, before.get((label, number)))
-        for label in last
-        for number in numbers
-        if (label, number) not in present
+
+
+def missing_shots(shots: list[Shot], first: int, per_class: int | None) -> list[str]:
+    """The gaps in each class's numbering: up to `per_class`, or else up to its last image."""
+    classes: dict[str, dict[int, File]] = {}
+    for label, number, file in shots:
+        if number is not None:
+            classes.setdefault(label, {})[number] = file
+    return [
+        _describe_gap(label, number, files.get(number - 1))
+        for label, files in classes.items()
+        for number in range(first, first + per_class if per_class else min(max(files), _LAST_NUMBER))
+        if number not in files
     ]
-    if missing:
-        raise UserError(f"{where} lacks {some(missing)}.")
 
 
 def _describe_gap(label: str, number: int, before: File | None) -> str:

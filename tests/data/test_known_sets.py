@@ -12,6 +12,7 @@ from generated_sets import (
     ar_files,
     column_major,
     labelled_images,
+    lfw_files,
     write_generated_sets,
     write_images,
     write_mat,
@@ -116,6 +117,7 @@ def test_the_comparable_copy_wins_and_another_pose_is_refused(tmp_path):
     ("change", "words"),
     [
         ({"AR/AR002-10.tif": None}, r"image 10 of class AR002 \(AR002-10.tif\)"),
+        ({f"AR/AR003-{shot}.tif": None for shot in range(1, 27)}, "class 3 is absent"),
         ({"AR/AR002-27.tif": b""}, "AR002-27.tif"),
         ({"copy/AR002-3.tif": b""}, "twice"),
         ({"AR/AR002-3.tif": b"junk"}, "Cannot read .*AR002-3.tif"),
@@ -128,6 +130,19 @@ def test_a_faulty_copy_is_named(tmp_path, change, words):
     write_images(tmp_path / "ar/AR.zip", files)
     with pytest.raises(UserError, match=words):
         read("ar", tmp_path)
+
+
+def test_a_missing_lfwcrop_photo_is_named(tmp_path):
+    files = lfw_files()
+    del files["lfwcrop_grey/faces/Ada_Ash_0007.pgm"]
+    write_images(tmp_path / "lfwcrop", files)
+    with pytest.raises(UserError, match=r"Ada_Ash_0007\.pgm"):
+        read("lfwcrop", tmp_path)
+
+
+def test_fingerprints_stay_as_released(tmp_path):
+    """Stored records, the LFWCrop download and the PIE stand-in are all recognised by theirs."""
+    assert load(DataSpec(name="digits"), tmp_path).catalogue.fingerprint.startswith("27f13bcbbd7fd0b1")
 
 
 @pytest.mark.parametrize(("name", "words"), [("coil20", "data fetch coil20"), ("pie", "ri.cmu.edu")])
