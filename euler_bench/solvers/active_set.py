@@ -12,144 +12,171 @@ import numpy as np
 
 from euler_bench.compiled import compiled, inlined
 from euler_bench.solvers.dictionary import ROUNDING, Dictionary
-from euler_bench.solvers.rows import add_outer, add_rows, dots, padded
+from euler_bench.solvers.rows import add_outer, add_rows, add_squared, padded
 
-_CANDIDATES = 16  # violators taken from one pass over all atoms
+_GROUPS = 16  # a pass over all atoms proposes the worst violator of each group: atom number modulo this
 _KEPT_VIOLATION = 0.3  # what a candidate must still show, of the worst violation, when its turn comes
 _SMALLEST_PIVOT = 1e-13  # relative to the atom's squared length
+_NUMBER_BITS = 2**15 - 1  # room for MAX_ATOMS
 
 
-class _Work(NamedTuple):
+class _Support(NamedTuple):
+    """One entry for each atom in use."""
+
     factor: np.ndarray  # R, zero outside its leading square
+    widths: np.ndarray  # where each row's zeros begin: exits are rare, so R is nearly triangular
     counting: np.ndarray  # 0, 1, 2, …
-    support: np.ndarray
+    atoms: np.ndarray
     values: np.ndarray
     signs: np.ndarray
     column: np.ndarray  # G[S, j] for the entering atom j
-    half: np.ndarray  # R · column
+    normal: np.ndarray  # of a reflection
     direction: np.ndarray  # G_SS⁻¹ · column
-    fitted: np.ndarray  # Gz, over all atoms
-    excess: np.ndarray
+
+
+class _Search(NamedTuple):
+    """The search for violators reads the most memory, so it runs in single precision until it finds none."""
+
+    rough_gram: np.ndarray
+    rough_fitted: np.ndarray
+    fitted: np.ndarray  # zG
+    excess: np.ndarray  # |slope| − α
+    excess_bits: np.ndarray
     candidates: np.ndarray
+    alpha: float
+    positive: bool
 
 
 def solve(
     dictionary: Dictionary, correlations: np.ndarray, alpha: float, limit: int, positive: bool
-) -> np.ndarray:
-    """Codes of at most `limit` atoms. A signal that needs more gets an unfinished one."""
-    limit = min(limit, dictionary.size)
-    work = _Work(
-        padded(limit, limit, float),
-        np.arange(limit),
-        np.zeros(limit, np.intp),
-        *padded(5, limit, float),
-        *padded(2, dictionary.size, float),
-        np.zeros(dictionary.size, np.intp),
+) -> tuple[np.ndarray, np.ndarray]:
+    """Codes and their slopes c − zG. A code that needs more than `limit` atoms is left unfinished."""
+    size, limit = dictionary.size, min(limit, dictionary.size)
+    widths, counting, atoms = np.tile(np.arange(limit), (3, 1))
+    support = _Support(padded(limit + 3, limit, float), widths, counting, atoms, *padded(5, limit, float))
+    fitted, excess = padded(2, size + -size % _GROUPS, float)
+    rough = dictionary.rough_gram, padded(1, size, np.float32)[0]
+    search = _Search(
+        *rough, fitted, excess, excess.view(np.int64), np.zeros(_GROUPS, np.int64), alpha, positive
     )
-    codes = np.zeros(correlations.shape)
-    _solve_all(dictionary.padded_gram, correlations, alpha, positive, work, codes)
-    return codes
+    codes, slopes = np.zeros(correlations.shape), np.empty(correlations.shape)
+    _solve_all(dictionary.padded_gram, correlations, support, search, codes, slopes)
+    return codes, slopes
 
 
 @compiled
 def _solve_all(
-    gram: np.ndarray, correlations: np.ndarray, alpha: float, positive: bool, work: _Work, codes: np.ndarray
+    gram: np.ndarray,
+    correlations: np.ndarray,
+    support: _Support,
+    search: _Search,
+    codes: np.ndarray,
+    slopes: np.ndarray,
 ) -> None:
-    for n in range(len(correlations)):
-        size = _solve_one(gram, correlations[n], alpha, positive, work)
+    for n, c in enumerate(correlations):
+        size = _solve_one(gram, c, support, search)
+        for j in range(len(c)):
+            slopes[n, j] = c[j] - search.fitted[j]
         for i in range(size):
-            codes[n, work.support[i]] = work.values[i]
+            codes[n, support.atoms[i]] = support.values[i]
             for k in range(size):
-                work.factor[i, k] = 0.0
+                support.factor[i, k] = 0.0
 
 
 @inlined
-def _solve_one(gram: np.ndarray, c: np.ndarray, alpha: float, positive: bool, work: _Work) -> int:
-    largest = 0.0
-    for j in range(len(c)):
-        largest = max(largest, abs(c[j]))
-    # Duplicate atoms would swap places for ever if rounding could count as a violation.
-    noise = ROUNDING * largest / 4
-    size, refined = 0, False
-    for _ in range(100 + 2 * len(c)):
-        count, worst = _find_violators(gram, c, alpha, noise, positive, size, work)
-        entered = False
-        for k in range(count):
-            atom = work.candidates[k]
-            slope = c[atom] - _gather(gram, atom, size, work)
-            violation = (slope if positive else abs(slope)) - alpha
-            if violation > max(noise, _KEPT_VIOLATION * worst):
-                if size == len(work.support):
-                    return size
-                size = _enter(gram, atom, np.sign(slope), violation, size, work)
-                entered = True
-        if not entered:
-            if refined or not _refine(c, alpha, noise, size, work):
-                break
-            refined = True
+def _solve_one(gram: np.ndarray, c: np.ndarray, support: _Support, search: _Search) -> int:
+    """Returns the size of the support, and leaves its zG in `search.fitted`."""
+    size, noise, exact, refined = 0, 0.0, False, False
+    for passes_left in range(100 + 2 * len(c), -1, -1):
+        exact |= size == len(support.atoms) or not passes_left
+        if exact:
+            _scan(gram, search.fitted, c, size, support, search)
+        else:
+            _scan(search.rough_gram, search.rough_fitted, c, size, support, search)
+        atom, excess = _take_worst(search)
+        # Parallel atoms would swap places for ever if rounding could count as a violation.
+        noise = noise or ROUNDING * (excess + search.alpha) / 4
+        bar, entered = max(noise, _KEPT_VIOLATION * excess), False
+        while excess > bar and size < len(support.atoms) and passes_left:
+            slope = c[atom] - _gather(gram, atom, size, support)
+            violation = _violation(slope, search)
+            if violation > bar:
+                size, entered = _enter(gram, atom, np.sign(slope), violation, size, support), True
+            atom, excess = _take_worst(search)
+        if entered:
+            continue
+        if exact and (refined or not passes_left or not _refine(c, noise, size, support, search)):
+            break
+        exact, refined = True, exact
     return size
 
 
 @inlined
-def _find_violators(
-    gram: np.ndarray, c: np.ndarray, alpha: float, noise: float, positive: bool, size: int, work: _Work
-) -> tuple[int, float]:
-    """Put the worst violators into `work.candidates`, worst first."""
-    fitted, excess, candidates = work.fitted, work.excess, work.candidates
-    for j in range(len(fitted)):
-        fitted[j] = 0.0
-    add_rows(gram, work.support, size, len(c), work.values, fitted)
-    for j in range(len(c)):
-        excess[j] = (c[j] - fitted[j] if positive else abs(c[j] - fitted[j])) - alpha
-    for i in range(size):
-        excess[work.support[i]] = 0.0
-    bar, count = noise, 0
-    for j in range(len(c)):
-        if excess[j] > bar:
-            count = min(count + 1, _CANDIDATES)
-            place = count - 1
-            while place and excess[candidates[place - 1]] < excess[j]:
-                candidates[place] = candidates[place - 1]
-                place -= 1
-            candidates[place] = j
-            bar = max(bar, _KEPT_VIOLATION * excess[candidates[0]])
-            if count == _CANDIDATES:
-                bar = max(bar, excess[candidates[count - 1]])
-    return count, excess[candidates[0]]
+def _violation(slope: float, search: _Search) -> float:
+    return (slope if search.positive else abs(slope)) - search.alpha
 
 
 @inlined
-def _gather(gram: np.ndarray, atom: int, size: int, work: _Work) -> float:
-    """Fill `work.column`, and return (Gz) at the atom."""
+def _scan(
+    gram: np.ndarray, fitted: np.ndarray, c: np.ndarray, size: int, support: _Support, search: _Search
+) -> None:
+    """Find each group's worst violator."""
+    excess, bits, candidates, alpha = search.excess, search.excess_bits, search.candidates, search.alpha
+    for j in range(len(fitted)):
+        fitted[j] = 0.0
+    add_rows(gram, support.atoms, size, len(c), support.values, fitted)
+    for j in range(len(c)):
+        excess[j] = _violation(c[j] - fitted[j], search)
+    for i in range(size):
+        excess[support.atoms[i]] = 0.0
+    # Positive floats sort as their bits do. With the atom's number in the last bits, a maximum finds both.
+    for group in range(_GROUPS):
+        candidates[group] = 0
+    for row in range(len(excess) // _GROUPS):
+        for group in range(_GROUPS):
+            j = np.uintp(row * _GROUPS + group)  # unsigned, or numba would test for a negative index
+            candidates[group] = max(candidates[group], bits[j] & ~_NUMBER_BITS | np.int64(j))
+
+
+@inlined
+def _take_worst(search: _Search) -> tuple[int, float]:
+    worst = 0
+    for group in range(_GROUPS):
+        worst = max(worst, search.candidates[group])
+    atom = worst & _NUMBER_BITS
+    excess = search.excess[atom]
+    search.candidates[atom % _GROUPS], search.excess[atom] = 0, 0.0
+    return atom, excess
+
+
+@inlined
+def _gather(gram: np.ndarray, atom: int, size: int, support: _Support) -> float:
+    """Fill `support.column`, and return (Gz) at the atom."""
     fitted = 0.0
     for i in range(size):
-        work.column[i] = gram[atom, work.support[i]]
-        fitted += work.column[i] * work.values[i]
+        support.column[i] = gram[atom, support.atoms[i]]
+        fitted += support.column[i] * support.values[i]
     return fitted
 
 
 @inlined
-def _apply_inverse(size: int, work: _Work) -> float:
+def _apply_inverse(size: int, support: _Support) -> float:
     """direction = G_SS⁻¹ · column. Returns column · direction."""
-    dots(work.factor, work.counting, size, size, work.column, work.half)
-    explained = 0.0
     for i in range(size):
-        explained += work.half[i] ** 2
-        work.direction[i] = 0.0
-    add_rows(work.factor, work.counting, size, size, work.half, work.direction)
-    return explained
+        support.direction[i] = 0.0
+    return add_squared(support.factor, support.widths, size, support.column, support.direction)
 
 
 @inlined
-def _enter(gram: np.ndarray, atom: int, sign: float, violation: float, size: int, work: _Work) -> int:
+def _enter(gram: np.ndarray, atom: int, sign: float, violation: float, size: int, support: _Support) -> int:
     """Grow the atom's coefficient until its violation is gone. Returns the new size of the support."""
-    values, direction = work.values, work.direction
+    values, direction = support.values, support.direction
     grown = 0.0
     while True:
-        pivot = max(gram[atom, atom] - _apply_inverse(size, work), _SMALLEST_PIVOT * gram[atom, atom])
+        pivot = max(gram[atom, atom] - _apply_inverse(size, support), _SMALLEST_PIVOT * gram[atom, atom])
         step, leaving = max(violation, 0.0) / pivot, -1
         for i in range(size):
-            shrinkage = sign * direction[i] * work.signs[i]
+            shrinkage = sign * direction[i] * support.signs[i]
             if step * shrinkage > abs(values[i]):
                 step, leaving = abs(values[i]) / shrinkage, i
         for i in range(size):
@@ -158,57 +185,58 @@ def _enter(gram: np.ndarray, atom: int, sign: float, violation: float, size: int
         if leaving < 0:
             break
         violation -= step * pivot
-        size = _leave(leaving, size, work)
+        size = _leave(leaving, size, support)
     scale = 1 / np.sqrt(pivot)
     for i in range(size):
-        work.factor[size, i] = -scale * direction[i]
-    work.factor[size, size] = scale
-    work.support[size], work.signs[size], values[size] = atom, sign, sign * grown
+        support.factor[size, i] = -scale * direction[i]
+    support.factor[size, size], support.widths[size] = scale, size + 1
+    support.atoms[size], support.signs[size], values[size] = atom, sign, sign * grown
     return size + 1
 
 
 @inlined
-def _leave(position: int, size: int, work: _Work) -> int:
+def _leave(position: int, size: int, support: _Support) -> int:
     """Reflect R so that the atom appears in its last row only, then cut off that row and the atom."""
-    factor, normal, mixed, last = work.factor, work.half, work.direction, size - 1
+    factor, normal, mixed, last = support.factor, support.normal, support.direction, size - 1
     squared = 0.0
     for i in range(size):
         normal[i] = factor[i, position]
         squared += normal[i] ** 2
+        if squared:
+            support.widths[i] = last
+    for i in range(min(size + 8, len(mixed))):  # to the end of the last register
         mixed[i] = 0.0
     length = np.copysign(np.sqrt(squared), normal[last])
     normal[last] += length
-    add_rows(factor, work.counting, size, size, normal, mixed)
+    add_rows(factor, support.counting, size, size, normal, mixed)
     scale = -1 / (length * normal[last])
     for i in range(last):
         normal[i] *= scale
-    for i in range(size, min(size + 8, len(mixed))):
-        mixed[i] = 0.0
     add_outer(factor, last, size, normal, mixed)
     for i in range(size):
         factor[i, position] = factor[i, last]
         factor[i, last] = 0.0
     for i in range(size):
         factor[last, i] = 0.0
-    work.support[position], work.signs[position] = work.support[last], work.signs[last]
-    work.values[position], work.column[position] = work.values[last], work.column[last]
+    support.atoms[position], support.signs[position] = support.atoms[last], support.signs[last]
+    support.values[position], support.column[position] = support.values[last], support.column[last]
     return last
 
 
 @inlined
-def _refine(c: np.ndarray, alpha: float, noise: float, size: int, work: _Work) -> bool:
+def _refine(c: np.ndarray, noise: float, size: int, support: _Support, search: _Search) -> bool:
     """Remove the drift that rounding left on the support. False if there was none to speak of."""
     drift = 0.0
     for i in range(size):
-        atom = work.support[i]
-        work.column[i] = c[atom] - work.fitted[atom] - alpha * work.signs[i]
-        drift = max(drift, abs(work.column[i]))
+        atom = support.atoms[i]
+        support.column[i] = c[atom] - search.fitted[atom] - search.alpha * support.signs[i]
+        drift = max(drift, abs(support.column[i]))
     if drift <= noise:
         return False
-    _apply_inverse(size, work)
+    _apply_inverse(size, support)
     for i in range(size):
-        if (work.values[i] + work.direction[i]) * work.signs[i] < 0:
+        if (support.values[i] + support.direction[i]) * support.signs[i] < 0:
             return False
     for i in range(size):
-        work.values[i] += work.direction[i]
+        support.values[i] += support.direction[i]
     return True

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from euler_bench.solvers import active_set, admm, admm_cpu, algorithm1, newton
 from euler_bench.solvers.dictionary import ROUNDING, Dictionary
 from euler_bench.solvers.gap import Problems
+from euler_bench.solvers.progress import Progress
 from euler_bench.threads import map_blocks, one_blas_thread
 
 SOLVERS = ("auto", "active-set", "admm", "algorithm1")
@@ -90,7 +91,7 @@ class Coder:
         """Codes over the dictionary's distinct atoms. Each stage takes the signals that are still open."""
         if not np.isfinite(problems.energies).all():
             raise ValueError("the signals are so large that their squares overflow; scale them down")
-        progress = _Progress(problems, self._goals(problems))
+        progress = Progress(problems, self._goals(problems))
         stages = {
             "auto": (self._solve_small, self._solve_by_admm, self._solve_exactly),
             "active-set": (self._solve_exactly,),
@@ -107,71 +108,48 @@ class Coder:
         floors = ROUNDING * self.dictionary.longest * np.sqrt(problems.energies) / self.alpha
         return np.maximum(self.tol, np.minimum(floors, _WORST_FLOOR))
 
-    def _solve_small(self, progress: "_Progress") -> None:
-        """An exact solver's work grows with the cube of the atoms in use, so it stops at ADMM's cost."""
+    def _solve_small(self, progress: Progress) -> None:
+        """An exact solver's work grows with the cube of the atoms in use, so it stops at about ADMM's cost."""
         dictionary, rows = self.dictionary, progress.open_rows()
         if dictionary.is_complex:
             limit = 48
         elif dictionary.atoms is None:
-            limit = int(5 * math.sqrt(dictionary.size))
+            limit = int(10 * math.sqrt(dictionary.size))
         else:  # raw samples are far more alike than a kernel's, and ADMM needs many more steps on them
-            limit = 256
-        if limit < dictionary.size:
+            limit = max(256, int(10 * math.sqrt(dictionary.dimensions)))
+        if limit < dictionary.size and (dictionary.is_complex or limit < dictionary.dimensions):
             probes, rows = rows[:_PROBES], rows[_PROBES:]
-            codes = self._solve_rows(progress, probes, limit)
-            if np.count_nonzero(codes, axis=1).min() >= limit or not len(rows):
+            self._solve_rows(progress, probes, limit)
+            if np.isin(probes, progress.open_rows()).all() or not len(rows):
                 return
         self._solve_rows(progress, rows, limit * 3 // 2)
 
-    def _solve_exactly(self, progress: "_Progress") -> None:
+    def _solve_exactly(self, progress: Progress) -> None:
         self._solve_rows(progress, progress.open_rows(), self.dictionary.size)
 
-    def _solve_rows(self, progress: "_Progress", rows: np.ndarray, limit: int) -> np.ndarray:
-        problems = progress.problems.take(rows)
+    def _solve_rows(self, progress: Progress, rows: np.ndarray, limit: int) -> None:
+        problems = progress.problems_at(rows)
+        task = self.dictionary, problems.correlations, self.alpha, limit
         if self.dictionary.is_complex:
-            codes = newton.solve(
-                self.dictionary, problems.correlations, self.alpha, limit, progress.codes[rows]
-            )
+            codes, slopes = newton.solve(*task, progress.codes[rows])
         else:
-            codes = active_set.solve(self.dictionary, problems.correlations, self.alpha, limit, self.positive)
-        progress.offer(rows, codes, self._gaps(problems, codes))
-        return codes
+            codes, slopes = active_set.solve(*task, self.positive)
+        progress.offer(rows, codes, problems.gaps(codes, slopes))
 
-    def _solve_by_admm(self, progress: "_Progress") -> None:
+    def _solve_by_admm(self, progress: Progress) -> None:
         rows = progress.open_rows()
-        problems, goals = progress.problems.take(rows), progress.goals[rows]
+        problems, goals = progress.problems_at(rows), progress.goals[rows]
         progress.offer(rows, *admm.solve(self.dictionary, self._factor, problems, goals, admm_cpu.run_round))
 
-    def _solve_by_algorithm1(self, progress: "_Progress") -> None:
+    def _solve_by_algorithm1(self, progress: Progress) -> None:
         problems = progress.problems
-        progress.codes = algorithm1.solve(
-            self.dictionary, problems.correlations, problems.signals, self.alpha
-        )
-        progress.gaps = self._gaps(problems, progress.codes)
-
-    def _gaps(self, problems: Problems, codes: np.ndarray) -> np.ndarray:
-        return problems.gaps(codes, self.dictionary.slopes(problems.correlations, codes))
+        codes = algorithm1.solve(self.dictionary, problems.correlations, problems.signals, self.alpha)
+        gaps = problems.gaps(codes, self.dictionary.slopes(problems.correlations, codes))
+        progress.offer(np.arange(len(codes)), codes, gaps)
 
     @cached_property
     def _factor(self) -> admm.Factor:
         return admm.Factor.of(self.dictionary)
-
-
-class _Progress:
-    """The best code so far for each signal of a block."""
-
-    def __init__(self, problems: Problems, goals: np.ndarray) -> None:
-        self.problems, self.goals = problems, goals
-        self.codes = np.zeros(problems.correlations.shape, problems.correlations.dtype)
-        # Zero is the exact code where no atom's correlation passes α.
-        self.gaps = np.where(abs(problems.correlations).max(axis=1) <= problems.alpha, 0.0, np.inf)
-
-    def open_rows(self) -> np.ndarray:
-        return np.flatnonzero(self.gaps > self.goals)
-
-    def offer(self, rows: np.ndarray, codes: np.ndarray, gaps: np.ndarray) -> None:
-        better = gaps < self.gaps[rows]  # false for NaN, which therefore never gets in
-        self.codes[rows[better]], self.gaps[rows[better]] = codes[better], gaps[better]
 
 
 def _matrix(name: str, values: ArrayLike) -> np.ndarray:

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.linalg import eigh
 
 from euler_bench.compiled import compiled
-from euler_bench.solvers.rows import add_rows, padded
+from euler_bench.solvers.rows import padded
 
 MAX_ATOMS = 20_000
 ROUNDING = 1e-14  # the error of an inner product, relative to the two lengths
@@ -75,8 +75,6 @@ class Dictionary:
 
     def slopes(self, correlations: np.ndarray, codes: np.ndarray) -> np.ndarray:
         """c − zG: the correlations of the residuals, in double precision, by the cheapest route."""
-        if not self.is_complex and np.count_nonzero(codes) < len(codes) * self.dimensions / 3:
-            return _sparse_slopes(self.padded_gram, correlations, codes)
         if self.atoms is not None and 2 * self.dimensions < self.size:
             return correlations - (codes @ self.atoms) @ self._adjoint
         return correlations - codes @ self.gram
@@ -94,9 +92,20 @@ class Dictionary:
         if self.atoms is not None and self.dimensions < self.size:
             values, vectors = eigh(self._adjoint @ self.atoms, driver="evd")
             return self.atoms @ vectors, np.maximum(values, 0)
-        values, vectors = eigh(self.gram, driver="evd")
-        values = np.maximum(values, 0)
+        # F steers the steps but not where they end, and a kernel's spectrum is narrow enough for single precision.
+        values, vectors = eigh(
+            self.gram.astype(np.float32) if self.atoms is None else self.gram, driver="evd"
+        )
+        values = np.maximum(values, 0, dtype=float)
         return vectors * np.sqrt(values), values
+
+    @cached_property
+    def rough_gram(self) -> np.ndarray:
+        """A real G in single precision. It only guides a search, so an overflow does no harm."""
+        rough = padded(self.size, self.size, np.float32)
+        with np.errstate(over="ignore"):
+            rough[:, : self.size] = self.gram
+        return rough
 
     @cached_property
     def longest(self) -> float:
@@ -116,8 +125,11 @@ def _first_copies(gram: np.ndarray) -> np.ndarray:
     first = np.ones(size, np.bool_)
     for i in range(size):
         # Equal atoms have equal rows in G, which tells them from those that are merely very close.
+        bar, close = squared[i] * (4 * ROUNDING - 1), 0
         for j in range(i):
-            if squared[i] + squared[j] - 2 * gram[i, j].real <= 4 * ROUNDING * squared[i] and first[j]:
+            close += squared[j] - 2 * gram[i, j].real <= bar
+        for j in range(i if close else 0):
+            if squared[j] - 2 * gram[i, j].real <= bar and first[j]:
                 k = 0
                 while k < size and abs(gram[i, k] - gram[j, k]) <= ROUNDING * np.sqrt(
                     squared[i] * squared[k]
@@ -127,20 +139,3 @@ def _first_copies(gram: np.ndarray) -> np.ndarray:
                     first[i] = False
                     break
     return first
-
-
-@compiled
-def _sparse_slopes(gram: np.ndarray, correlations: np.ndarray, codes: np.ndarray) -> np.ndarray:
-    size = len(gram)
-    slopes = np.empty(codes.shape)
-    support, values, fitted = np.empty(size, np.intp), np.empty(size), np.empty(gram.shape[1])
-    for n in range(len(codes)):
-        count = 0
-        for j in range(size):
-            support[count], values[count] = j, codes[n, j]
-            count += codes[n, j] != 0
-        fitted[:] = 0
-        add_rows(gram, support, count, size, values, fitted)
-        for j in range(size):
-            slopes[n, j] = correlations[n, j] - fitted[j]
-    return slopes

@@ -16,16 +16,18 @@ _ENTRANTS = 3  # violators admitted at a step, at least
 
 def solve(
     dictionary: Dictionary, correlations: np.ndarray, alpha: float, limit: int, start: np.ndarray
-) -> np.ndarray:
-    """Improve the codes in `start`. One that needs more than `limit` atoms is left unfinished."""
-    codes = start.copy()
-    for correlation, code in zip(correlations, codes, strict=True):
-        _solve_one(dictionary.padded_gram, correlation, alpha, limit, code)
-    return codes
+) -> tuple[np.ndarray, np.ndarray]:
+    """Codes, from those in `start`, and their slopes. One that passes `limit` atoms is left unfinished."""
+    codes, slopes = start.copy(), np.empty(start.shape, start.dtype)
+    for correlation, code, slope in zip(correlations, codes, slopes, strict=True):
+        _solve_one(dictionary.padded_gram, correlation, alpha, limit, code, slope)
+    return codes, slopes
 
 
 @compiled
-def _solve_one(gram: np.ndarray, c: np.ndarray, alpha: float, limit: int, code: np.ndarray) -> None:
+def _solve_one(
+    gram: np.ndarray, c: np.ndarray, alpha: float, limit: int, code: np.ndarray, slopes: np.ndarray
+) -> None:
     excess = np.zeros(len(c))
     atoms = np.array([j for j in range(len(c)) if code[j] != 0], np.intp)
     moduli = np.array([abs(code[j]) for j in atoms])
@@ -33,10 +35,11 @@ def _solve_one(gram: np.ndarray, c: np.ndarray, alpha: float, limit: int, code: 
     for j in range(len(c)):
         noise = max(noise, ROUNDING * np.sqrt(squared(c[j])))
     last_worst = np.inf
-    for _ in range(100 + len(c)):
-        worst = _violations(gram, c, alpha, atoms, code, excess)
+    for steps_left in range(100 + len(c), -1, -1):
+        _fill_slopes(gram, c, atoms, code, slopes)
+        worst = _violations(slopes, alpha, atoms, excess)
         # Once it converges quadratically, a step that gains nothing has met the rounding floor.
-        if worst <= noise or last_worst <= worst <= 1e3 * noise or len(atoms) > limit:
+        if worst <= noise or last_worst <= worst <= 1e3 * noise or len(atoms) > limit or not steps_left:
             return
         last_worst = worst
         atoms, moduli = _admit(gram, atoms, moduli, excess, max(noise, worst / 4))
@@ -50,22 +53,27 @@ def _solve_one(gram: np.ndarray, c: np.ndarray, alpha: float, limit: int, code: 
 
 
 @inlined
-def _violations(
-    gram: np.ndarray, c: np.ndarray, alpha: float, atoms: np.ndarray, code: np.ndarray, excess: np.ndarray
-) -> float:
-    """Fill `excess` with |slope| − α for the unused atoms. Returns the worst violation of any atom."""
-    slopes = c.copy()
+def _fill_slopes(
+    gram: np.ndarray, c: np.ndarray, atoms: np.ndarray, code: np.ndarray, slopes: np.ndarray
+) -> None:
+    for j in range(len(c)):
+        slopes[j] = c[j]
     for atom in atoms:
         value = code[atom]
         for j in range(len(c)):
             slopes[j] -= value * gram[atom, j]
-    for j in range(len(c)):
+
+
+@inlined
+def _violations(slopes: np.ndarray, alpha: float, atoms: np.ndarray, excess: np.ndarray) -> float:
+    """Fill `excess` with |slope| − α for the unused atoms. Returns the worst violation of any atom."""
+    for j in range(len(slopes)):
         excess[j] = np.sqrt(squared(slopes[j])) - alpha
     worst = 0.0
     for atom in atoms:
         worst = max(worst, abs(excess[atom]))
         excess[atom] = 0
-    for j in range(len(c)):
+    for j in range(len(slopes)):
         worst = max(worst, excess[j])
     return worst
 

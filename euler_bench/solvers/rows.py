@@ -146,3 +146,23 @@ def add_outer(matrix: np.ndarray, count: int, width: int, weights: np.ndarray, x
         weight, start = splat(matrix, weights[i]), i * matrix.shape[1]
         for column in range(0, width, lanes(matrix)):
             store(matrix, start + column, multiply_add(weight, load(x, column), load(matrix, start + column)))
+
+
+@inlined
+def add_squared(matrix: np.ndarray, widths: np.ndarray, count: int, x: np.ndarray, out: np.ndarray) -> float:
+    """out += MᵀMx for the first `count` rows, each zero from its entry in `widths` on. Returns ‖Mx‖².
+
+    The widths must not fall, and three rows of zeros must follow.
+    """
+    squared, stride = 0.0, matrix.shape[1]
+    for i in range(0, count, 4):
+        starts, sums = (i * stride, (i + 1) * stride, (i + 2) * stride, (i + 3) * stride), _zeros(matrix)
+        width = widths[min(i + 3, count - 1)]
+        for column in range(0, width, lanes(matrix)):
+            sums = _add_products(_load_four(matrix, starts, column), load(x, column), sums)
+        a, b, c, d = total(sums[0]), total(sums[1]), total(sums[2]), total(sums[3])
+        squared += a * a + b * b + c * c + d * d
+        factors = splat(matrix, a), splat(matrix, b), splat(matrix, c), splat(matrix, d)
+        for column in range(0, width, lanes(matrix)):
+            _add_weighted(_load_four(matrix, starts, column), factors, out, column)
+    return squared
