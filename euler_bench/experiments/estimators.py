@@ -11,6 +11,7 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline, make_pipeline
 
+from euler_bench.experiments.keys import method_identity, own_code_digest
 from euler_bench.experiments.targets import Importer, Target
 from euler_bench.protocols.documents import validate
 from euler_bench.protocols.method import Component, Method
@@ -26,6 +27,14 @@ def build_estimator(method: Method, preprocessing: Mapping[str, Any], seed: int)
         estimator = make_pipeline(*(_build(step, method.folder) for step in method.before), estimator)
     _seed(estimator, seed)
     return estimator
+
+
+def imported_code_digest(method: Method) -> str:
+    """Call it once the estimator is built. Later edits change neither the running code nor the answer."""
+    name = method_identity(method)
+    if name not in _importer.digests:
+        _importer.digests[name] = own_code_digest(method)
+    return _importer.digests[name]
 
 
 def parameter_names(method: Method) -> list[str]:

@@ -13,7 +13,12 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from euler_bench.data.dataset import Dataset
-from euler_bench.experiments.estimators import build_estimator, final_step, resolved_parameters
+from euler_bench.experiments.estimators import (
+    build_estimator,
+    final_step,
+    imported_code_digest,
+    resolved_parameters,
+)
 from euler_bench.experiments.preprocessing import Inputs
 from euler_bench.experiments.record import Outcome
 from euler_bench.experiments.targets import targets_in
@@ -27,18 +32,21 @@ def evaluate(task: Task, dataset: Dataset, threads: int = 1) -> Iterator[Reply]:
     for key, method in task.methods.items():
         reply: Outcome | Failure
         try:
-            reply = _measure(method, task, inputs, dataset.catalogue.labels[train], threads)
+            reply = _measure(key, task, inputs, dataset.catalogue.labels[train], threads)
         except (Exception, SystemExit) as error:
             reply = Failure(_describe(error, method))
         yield key, reply
 
 
-def _measure(method: Method, task: Task, inputs: Inputs, labels: np.ndarray, threads: int) -> Outcome:
+def _measure(key: str, task: Task, inputs: Inputs, labels: np.ndarray, threads: int) -> Outcome:
+    method = task.methods[key]
     with threadpool_limits(1):  # so that rounding does not depend on --jobs
         train, test = inputs.take(method.takes)
     classes, numbers = _number_by_appearance(labels)
     with warnings.catch_warnings(record=True) as caught:
         estimator = build_estimator(method, task.preprocessing, task.seed)
+        if imported_code_digest(method) != task.own_code[key]:
+            raise RuntimeError("its source changed as the run began; run the command again")
         parameters = resolved_parameters(estimator)
         random.seed(task.seed)
         np.random.seed(task.seed)  # noqa: NPY002 (for methods that draw from the global generator)

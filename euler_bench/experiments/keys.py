@@ -47,10 +47,18 @@ def package_digest(patterns: tuple[str, ...]) -> str:
     return _files_digest(path for pattern in patterns for path in _PACKAGE.glob(pattern))
 
 
-def code_digest(method: Method) -> str:
-    """Of our numerical code, the method's own, and the versions of the libraries under both."""
+def method_identity(method: Method) -> str:
+    return digest([method.recipe(), str(method.folder)])
+
+
+def own_code_digest(method: Method) -> str:
+    """Of a user's files and the other packages that they import, as they are on disk now."""
     files, versions = own_sources(method)
-    return digest([package_digest(NUMERICAL_CODE), _files_digest(files), library_versions() | versions])
+    return digest([_files_digest(files), versions])
+
+
+def code_digest(own_code: str) -> str:
+    return digest([package_digest(NUMERICAL_CODE), library_versions(), own_code])
 
 
 def _files_digest(paths: Iterable[Path]) -> str:

@@ -9,11 +9,17 @@ from importlib.metadata import version
 
 from euler_bench.data.dataset import Catalogue
 from euler_bench.errors import UserError
-from euler_bench.experiments.keys import code_digest, digest, library_versions, split_digest
+from euler_bench.experiments.keys import (
+    code_digest,
+    digest,
+    library_versions,
+    method_identity,
+    own_code_digest,
+    split_digest,
+)
 from euler_bench.experiments.record import Outcome, Record
 from euler_bench.experiments.tasks import Task
 from euler_bench.protocols.cell import Cell
-from euler_bench.protocols.method import Method
 from euler_bench.protocols.splits import Split, make_splits
 
 
@@ -33,7 +39,7 @@ class Job:
     cell: Cell
     catalogue: Catalogue
     split: Split
-    code: str
+    own_code: str
 
     @property
     def seed(self) -> int:
@@ -48,7 +54,7 @@ class Job:
 
     @cached_property
     def key(self) -> str:
-        return digest([self.task_key, self.cell.method.recipe(), self.code])[:32]
+        return digest([self.task_key, self.cell.method.recipe(), code_digest(self.own_code)])[:32]
 
     def record(self, outcome: Outcome) -> Record:
         return Record(
@@ -62,7 +68,7 @@ class Job:
             preprocessing=self.cell.preprocessing,
             recipe=self.cell.method.recipe(),
             fingerprint=self.catalogue.fingerprint,
-            code=self.code,
+            code=code_digest(self.own_code),
             versions=versions(),
             classes=list(self.catalogue.classes),
             train=self.split.train.tolist(),
@@ -77,7 +83,7 @@ class Planner:
 
     def __init__(self) -> None:
         self._splits: dict[str, list[Split]] = {}
-        self._code: dict[str, str] = {}
+        self._own_code: dict[str, str] = {}
 
     def jobs(self, cell: Cell, catalogue: Catalogue) -> list[Job]:
         if obstacle := cell.obstacle(catalogue.shape):
@@ -88,14 +94,10 @@ class Planner:
         protocol = cell.protocol.model_dump_json(include={"data", "split", "repeats", "seed"})
         if protocol not in self._splits:
             self._splits[protocol] = make_splits(cell.protocol, catalogue)
-        code = self._code_digest(cell.method)
-        return [Job(cell, catalogue, split, code) for split in self._splits[protocol]]
-
-    def _code_digest(self, method: Method) -> str:
-        name = digest([method.recipe(), str(method.folder)])
-        if name not in self._code:
-            self._code[name] = code_digest(method)
-        return self._code[name]
+        method = method_identity(cell.method)
+        if method not in self._own_code:
+            self._own_code[method] = own_code_digest(cell.method)
+        return [Job(cell, catalogue, split, self._own_code[method]) for split in self._splits[protocol]]
 
 
 def group_into_tasks(jobs: Iterable[Job]) -> list[Task]:
@@ -108,4 +110,7 @@ def group_into_tasks(jobs: Iterable[Job]) -> list[Task]:
 
 def _task(jobs: list[Job]) -> Task:
     first, methods = jobs[0], {job.key: job.cell.method for job in jobs}
-    return Task(first.catalogue.fingerprint, first.split, first.cell.preprocessing, first.seed, methods)
+    own_code = {job.key: job.own_code for job in jobs}
+    return Task(
+        first.catalogue.fingerprint, first.split, first.cell.preprocessing, first.seed, methods, own_code
+    )

@@ -13,7 +13,7 @@ Pair = tuple[np.ndarray, np.ndarray]  # training and test samples
 
 
 class Inputs:
-    """Each form is computed once, however many methods take it."""
+    """The resize and the PCA are done once, however many methods take them."""
 
     def __init__(self, train: np.ndarray, test: np.ndarray, parameters: Mapping[str, Any]) -> None:
         """`parameters` holds `dimensions` and `centre` for pca, `pixels` for downsample, or nothing."""
@@ -24,7 +24,7 @@ class Inputs:
         forms: dict[str, Callable[[], Pair]] = {
             "features": lambda: self._features,
             "images": lambda: self._images,
-            "rebuilt-images": lambda: self._rebuilt_images,
+            "rebuilt-images": self._rebuilt_images,
         }
         return _both(lambda samples: np.array(samples, np.float64, order="C"), forms[form]())
 
@@ -49,7 +49,6 @@ class Inputs:
         centre = self._parameters["centre"]
         return _both(lambda samples: projector.project(_rows(samples), centre=centre), self._samples)
 
-    @cached_property
     def _rebuilt_images(self) -> Pair:
         if (projector := self._projector) is None:
             return self._images

@@ -67,6 +67,7 @@ class Importer:
 
     def __init__(self) -> None:
         self._folder: Path | None = None
+        self.digests: dict[str, str] = {}  # of each method's files, when they were imported
 
     def load(self, target: Target) -> Any:
         local = PathFinder.find_spec(target.package, [str(target.folder)])
@@ -84,6 +85,7 @@ class Importer:
                 del sys.modules[name]
             sys.path.remove(str(self._folder))
         self._folder = folder
+        self.digests.clear()
         sys.path.insert(0, str(folder))
         # Python trusts cached bytecode when an edit keeps the file's size and falls in the same second.
         sys.dont_write_bytecode = True

@@ -19,6 +19,7 @@ class Task:
     preprocessing: Mapping[str, Any]
     seed: int  # for estimators that draw random numbers
     methods: Mapping[str, Method]  # by the key of the record that each will make
+    own_code: Mapping[str, str]  # likewise: the `keys.own_code_digest` that went into that key
 
     @property
     def cost(self) -> float:

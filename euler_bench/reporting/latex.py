@@ -1,5 +1,6 @@
 """Tables as LaTeX floats. They need only the booktabs package."""
 
+import re
 import unicodedata
 
 from euler_bench.reporting.table import Entry, Layout
@@ -29,11 +30,13 @@ def as_latex(layout: Layout) -> str:
     alignment = "l" * layout.n_labels + "c" * (len(layout.header) - layout.n_labels)
     groups = ["\n".join(map(_line, group)) for group in layout.groups]
     footnotes = [f"$^{{{number}}}${_escape(note)}" for number, note in enumerate(layout.footnotes, 1)]
+    # LaTeX gives the float a number of its own.
+    caption = re.sub(r"^(Table \d+): (.*)", r"\2, after \1 of Liu et al.", layout.title)
     lines = [
         r"% Needs \usepackage{booktabs}",
         r"\begin{table}",
         r"\centering",
-        rf"\caption{{{_escape(layout.title)}}}",
+        rf"\caption{{{_escape(caption)}}}",
         rf"\begin{{tabular}}{{{alignment}}}",
         r"\toprule",
         _line(layout.header),

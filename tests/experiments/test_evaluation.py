@@ -11,6 +11,7 @@ from euler_bench.data.loading import load
 from euler_bench.data.spec import DataSpec
 from euler_bench.experiments.estimators import build_estimator
 from euler_bench.experiments.evaluation import evaluate
+from euler_bench.experiments.keys import own_code_digest
 from euler_bench.experiments.preprocessing import Inputs
 from euler_bench.experiments.tasks import Task
 from euler_bench.protocols.method import built_in_method, built_in_methods, method_from_entry
@@ -25,8 +26,9 @@ def digits():
     return load(DataSpec(name="digits"), Path())
 
 
-def outcome(method, dataset, preprocessing=PCA_20, seed=0):
-    ((_, reply),) = evaluate(Task("", SPLIT, preprocessing, seed, {"": method}), dataset)
+def outcome(method, dataset, own_code=None):
+    task = Task("", SPLIT, PCA_20, 0, {"": method}, {"": own_code or own_code_digest(method)})
+    ((_, reply),) = evaluate(task, dataset)
     return reply
 
 
@@ -87,6 +89,10 @@ def test_nested_estimators_are_built_and_unset_random_states_are_seeded():
     parameters = {"estimator": inner, "estimator__max_depth": 3, "random_state": 5}
     bag = build_estimator(entry("sklearn.ensemble:BaggingClassifier", parameters=parameters), {}, seed=7)
     assert (bag.random_state, bag.estimator.random_state, bag.estimator.max_depth) == (5, 7, 3)
+
+
+def test_code_that_differs_from_what_was_keyed_makes_no_record(digits):
+    assert "source changed" in outcome(built_in_method("nn"), digits, own_code="before the edit").cause
 
 
 def test_a_regressor_fails_instead_of_scoring_zero(digits):
