@@ -44,12 +44,12 @@ def _measure(key: str, task: Task, inputs: Inputs, labels: np.ndarray, threads: 
         train, test = inputs.take(method.takes)
     classes, numbers = _number_by_appearance(labels)
     with warnings.catch_warnings(record=True) as caught:
+        _seed_global_generators(task.seed)
         estimator = build_estimator(method, task.preprocessing, task.seed)
         if imported_code_digest(method) != task.own_code[key]:
             raise RuntimeError("its source changed as the run began; run the command again")
         parameters = resolved_parameters(estimator)
-        random.seed(task.seed)
-        np.random.seed(task.seed)  # noqa: NPY002 (for methods that draw from the global generator)
+        _seed_global_generators(task.seed)  # again: a first import may have drawn from them
         with threadpool_limits(threads):
             start = time.perf_counter()
             estimator.fit(train, numbers)
@@ -66,6 +66,11 @@ def _measure(key: str, task: Task, inputs: Inputs, labels: np.ndarray, threads: 
         warnings=sorted({_first_line(found.category, found.message) for found in caught})[:5],
         seconds=seconds,
     )
+
+
+def _seed_global_generators(seed: int) -> None:
+    random.seed(seed)
+    np.random.seed(seed)  # noqa: NPY002
 
 
 def _number_by_appearance(labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

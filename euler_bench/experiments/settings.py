@@ -47,6 +47,10 @@ def apply_settings(cells: Iterable[Cell], settings: Mapping[str, Any]) -> list[C
 
 def _set_in_protocol(cell: Cell, key: str, value: Any) -> Cell:
     protocol, source = cell.protocol, f"{key}={value}"
+    if value is None:
+        raise UserError(
+            f"--set {key} needs a number, or true or false. To use no PCA, give --preprocess none."
+        )
     update: dict[str, Any] = {key: value}
     if key in SPLIT_KEYS:
         if protocol.split.shots or protocol.split.given:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
@@ -22,6 +22,15 @@ MAX_VALUES = 100_000  # after aliases are expanded
 
 class Schema(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _empty_keys_take_their_defaults(cls, values: Any) -> Any:
+        if not isinstance(values, dict):
+            return values
+        return {
+            key: value for key, value in values.items() if value is not None or key not in cls.model_fields
+        }
 
 
 def is_yaml(name: str) -> bool:
@@ -56,7 +65,8 @@ def read_mapping(path: Path) -> dict[str, Any]:
         raise UserError(f"{path} cannot be read: {error.strerror}. Check the path.") from None
     if len(text) > MAX_BYTES:
         raise UserError(f"{path} is over {MAX_BYTES >> 20} MiB, the limit for a YAML file. Check the path.")
-    document = parse_yaml(text, str(path))
+    # Text pasted from a web page has no-break spaces, which YAML does not count as spaces.
+    document = parse_yaml(text.replace("\N{NO-BREAK SPACE}".encode(), b" "), str(path))
     if not isinstance(document, dict):
         raise UserError(f"{path} holds no 'key: value' lines. `euler-bench list NAME` prints a file to copy.")
     return document

@@ -117,7 +117,7 @@ def find_protocol(name_or_path: str) -> Protocol:
 
 def _read_protocol(path: Path, name: str) -> Protocol:
     values = read_mapping(path)
-    if "methods" in values:
+    if values.get("methods") is not None:
         values["methods"] = [_method(entry, path) for entry in _as_list(values["methods"])]
     protocol = validate(Protocol, {"name": name, "label": values.get("name", name), **values}, str(path))
     files = protocol.data.model_dump(include={"path", "test_path"}, exclude_none=True)

@@ -104,10 +104,8 @@ def _figure(mean: float | None, std: float | None) -> str:
 
 def _notes(cell: Summary) -> list[str]:
     notes = [f"{cell.method_label} failed: {cell.failure}"] if cell.failure else []
-    if settings := [
-        f"{key}={v if isinstance(v, str) else json.dumps(v)}" for key, v in cell.settings.items()
-    ]:
-        notes.append(f"Changed settings: {', '.join(settings)}.")
+    for key, value in cell.settings.items():
+        notes.append(f"Changed: {key}={value if isinstance(value, str) else json.dumps(value)}.")
     return notes
 
 

@@ -54,6 +54,10 @@ def test_files_as_editors_save_them(tmp_path, encoding):
     assert protocol.methods[0].parameters == {"lambda": 0.001}
 
 
+def test_empty_keys_and_pasted_spaces_change_nothing(tmp_path):
+    assert read(tmp_path, "data:\n\xa0\xa0name:\xa0digits\nnote:\nsplit:\nmethods:") == read(tmp_path, DATA)
+
+
 def test_a_copied_protocol_has_the_papers_figure_until_it_is_edited(tmp_path):
     text = (PROTOCOLS / "coil20.yaml").read_text(encoding="utf-8")
 
@@ -99,6 +103,7 @@ def test_a_setting_for_one_method_wins_over_one_for_all():
         ("gama=1", "Did you mean 'gamma'"),
         ("euler.gamma=1", "Did you mean 'euler-src.gamma'"),
         ("dimensions=0", "must be greater than 0"),
+        ("dimensions=null", "needs a number"),
         ("alpha", "NAME=VALUE"),
     ],
 )
