@@ -4,5 +4,5 @@ before:
   - estimator: sklearn.preprocessing:Normalizer
 estimator: sklearn.svm:LinearSVC
 parameters:
-  C: 100  # unit-length samples lie close together, so scikit-learn's default of 1 underfits
+  C: 100  # not tuned; above scikit-learn's 1 because unit-length samples lie close together
   dual: false

@@ -8,6 +8,7 @@ from datetime import timedelta
 from typing import Any, Self
 
 SECONDS_BETWEEN_LINES = 15
+SECONDS_BEFORE_ESTIMATE = 2
 
 
 def tell(message: str) -> None:
@@ -19,12 +20,13 @@ class Progress:
     def __init__(self, costs: Mapping[str, float], tell: Callable[[str], None]) -> None:
         self._costs, self._tell, self._total = costs, tell, sum(costs.values())
         self._count, self._spent = 0, 0.0
-        self._start = self._last_line = time.monotonic()
+        self._last_line = time.monotonic()
+        self._first: tuple[float, float] | None = None  # the time and the cost of the first record
         self._bar = _bar() if sys.stderr.isatty() else None
 
     def __enter__(self) -> Self:
         if self._bar:
-            self._row = self._bar.add_task(f"0/{len(self._costs)} records", total=self._total)
+            self._row = self._bar.add_task("starting; a first run compiles the solvers", total=self._total)
             self._bar.start()
         return self
 
@@ -36,13 +38,20 @@ class Progress:
         self._count += 1
         self._spent += self._costs[key]
         now = time.monotonic()
-        left = timedelta(seconds=round((now - self._start) * max(0, self._total / self._spent - 1)))
-        status = f"{self._count}/{len(self._costs)} records, about {left} left"
+        status = f"{self._count}/{len(self._costs)} records{self._time_left(now)}"
         if self._bar:
             self._bar.update(self._row, completed=self._spent, description=status)
         elif now - self._last_line > SECONDS_BETWEEN_LINES:
             self._last_line = now
             self._tell(status)
+
+    def _time_left(self, now: float) -> str:
+        """From the pace since the first record, whose own time includes imports and compiling."""
+        start, first_cost = self._first = self._first or (now, self._spent)
+        if now - start < SECONDS_BEFORE_ESTIMATE:
+            return ""
+        seconds = (now - start) * max(0, self._total - self._spent) / (self._spent - first_cost)
+        return f", about {timedelta(seconds=round(seconds))} left"
 
 
 def _bar() -> Any:
