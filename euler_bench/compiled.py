@@ -29,8 +29,11 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Inline into compiled callers, whose loops vectorise only without calls. Python sees no change."""
-    return register_jitable(forceinline=True, **_OPTIONS)(function)
+    """Inline into compiled callers, whose loops vectorise only without calls. Python sees no change.
+
+    It cannot allocate: without numba's runtime, passing an array costs no atomic reference count.
+    """
+    return register_jitable(forceinline=True, _nrt=False, **_OPTIONS)(function)
 
 
 @cache

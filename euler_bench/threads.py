@@ -13,9 +13,12 @@ import numpy as np
 import scipy.linalg  # noqa: F401  (SciPy has a BLAS of its own, which must be loaded to be found)
 from threadpoolctl import ThreadpoolController
 
+from euler_bench.devices import CPU, Device
+
 Arrays = tuple[np.ndarray, ...]
 
-_SMALLEST_BLOCK, _LARGEST_BLOCK = 32, 256
+_SMALLEST_BLOCK, _LARGEST_BLOCK = 100, 256
+_GPU_BLOCK = 4096  # with fewer, a GPU waits for its kernels to be launched
 
 
 class _SharedLimit:
@@ -48,9 +51,9 @@ class _SharedLimit:
 one_blas_thread = _SharedLimit()
 
 
-def map_blocks(work: Callable[[slice], Arrays], count: int) -> list[np.ndarray]:
+def map_blocks(work: Callable[[slice], Arrays], count: int, device: Device = CPU) -> list[np.ndarray]:
     """Call `work` on consecutive blocks of `count` rows, and join each of the arrays that it returns."""
-    size = min(max(-(-count // 4), _SMALLEST_BLOCK), _LARGEST_BLOCK)
+    size = min(max(-(-count // 4), _SMALLEST_BLOCK), _LARGEST_BLOCK) if device.is_host else _GPU_BLOCK
     blocks = [slice(start, start + size) for start in range(0, max(count, 1), size)]
     joined: list[np.ndarray] = []
     with one_blas_thread() as threads, ExitStack() as cleanup:

@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_consistent_length, column_or_1d
 
 from euler_bench.classifiers.inputs import ImageClassifier, as_floats
 from euler_bench.classifiers.residuals import concentration, squared_class_residuals
+from euler_bench.devices import find_device
 from euler_bench.solvers import algorithm1
 from euler_bench.solvers.coder import Coder, SparseCodes, check_settings
 from euler_bench.solvers.dictionary import Dictionary, check_size
@@ -37,6 +38,7 @@ class SparseClassifier(ImageClassifier, ABC):
     alpha: float
     tol: float
     solver: str
+    device = "cpu"
 
     _positive = False
     _number: type = float
@@ -56,7 +58,9 @@ class SparseClassifier(ImageClassifier, ABC):
         check_size(len(rows), self._number)
         with one_blas_thread():
             dictionary = self._fit_dictionary(as_floats(rows))
-        self.coder_ = Coder(dictionary, self.alpha, self.tol, self.solver, self._positive)
+        self.coder_ = Coder(
+            dictionary, self.alpha, self.tol, self.solver, self._positive, find_device(self.device)
+        )
         self.atom_classes_ = classes[dictionary.kept[dictionary.kept < len(rows)]]
         return self
 
@@ -66,7 +70,7 @@ class SparseClassifier(ImageClassifier, ABC):
         def decide(problems: Problems, result: SparseCodes) -> Arrays:
             classes = self._squared_residuals(problems, result.codes).argmin(axis=1)
             atoms = len(self.atom_classes_)
-            abstained = ~result.codes[:, :atoms].any(axis=1)
+            abstained = np.logical_not(result.codes[:, :atoms].any(axis=1))
             classes[abstained] = self.atom_classes_[
                 abs(problems.correlations[abstained, :atoms]).argmax(axis=1)
             ]
@@ -118,7 +122,7 @@ class SparseClassifier(ImageClassifier, ABC):
         problem = self._pose(as_floats(self._check_test_set(np.asarray(sample)[None])))
         dictionary, signal = self.coder_.dictionary, None if problem.signals is None else problem.signals[0]
         for code in algorithm1.iterates(dictionary, problem.correlations[0], signal, problem.alpha):
-            primal, _ = problem.objectives(code[None], dictionary.slopes(problem.correlations, code[None]))
+            primal, _ = problem.objectives(code[None], problem.slopes(code[None], dictionary.gram_chain))
             yield float(primal[0])
 
     def _map_codes(self, X: Any, use: Callable[[Problems, SparseCodes], Arrays]) -> list[np.ndarray]:
@@ -129,7 +133,7 @@ class SparseClassifier(ImageClassifier, ABC):
             problems = self._pose(as_floats(rows[block]))
             return use(problems, self.coder_.code(problems))
 
-        return map_blocks(work, len(rows))
+        return map_blocks(work, len(rows), self.coder_.device)
 
     def _rebuilt_signals(self, X: Any) -> np.ndarray:
         """zA, where the atoms are explicit."""

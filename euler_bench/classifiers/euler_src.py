@@ -18,7 +18,7 @@ class EulerSRC(SparseClassifier):
 
     Parameters
     ----------
-    alpha, n_components, centre, tol, solver : as in `SRC`.
+    alpha, n_components, centre, tol, solver, device : as in `SRC`.
     gamma : the map's frequency. At 2, black and white would meet.
     stretch : whether to stretch each sample by its own minimum and maximum before the map.
     unit_length : whether to scale the mapped, projected samples to unit length, as `SRC` does.
@@ -39,6 +39,7 @@ class EulerSRC(SparseClassifier):
         real_codes: bool = False,
         tol: float = 1e-4,
         solver: str = "auto",
+        device: str = "cpu",
     ) -> None:
         self.alpha = alpha
         self.gamma = gamma
@@ -49,6 +50,7 @@ class EulerSRC(SparseClassifier):
         self.real_codes = real_codes
         self.tol = tol
         self.solver = solver
+        self.device = device
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -65,7 +67,7 @@ class EulerSRC(SparseClassifier):
     def _fit_dictionary(self, rows: np.ndarray) -> Dictionary:
         check_positive(gamma=self.gamma)
         mapped = self._map(rows)
-        self.projector_ = fit_projector(mapped, self.n_components)
+        self.projector_ = fit_projector(mapped, self.n_components, self.device)
         return Dictionary.of_atoms(self._reduce(mapped))
 
     def _pose(self, rows: np.ndarray) -> Problems:

@@ -8,6 +8,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from euler_bench.devices import find_device
 from euler_bench.features.pca import Projector
 
 
@@ -55,11 +56,11 @@ def check_count(**settings: Any) -> None:
             raise ValueError(f"{name} must be a whole number from 1 up, not {value!r}")
 
 
-def fit_projector(rows: np.ndarray, n_components: int | None) -> Projector | None:
+def fit_projector(rows: np.ndarray, n_components: int | None, device: str) -> Projector | None:
     if n_components is None:
         return None
     check_count(n_components=n_components)
-    return Projector.fit(rows, n_components)
+    return Projector.fit(rows, n_components, find_device(device))
 
 
 def _flatten(X: Any) -> tuple[Any, tuple[int, ...]]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from euler_bench.classifiers.base import SparseClassifier
 from euler_bench.classifiers.inputs import check_count, fit_projector
+from euler_bench.devices import find_device
 from euler_bench.features.covariance import region_covariances
 from euler_bench.features.stein import SteinKernel, is_positive_definite
 from euler_bench.solvers.coder import check_positive
@@ -22,7 +23,7 @@ class RSR(SparseClassifier):
 
     Parameters
     ----------
-    alpha, tol, solver : as in `SRC`.
+    alpha, tol, solver, device : as in `SRC`.
     sigma : the kernel's width: 0.5, 1, …, 3 or any larger number, where the kernel is positive definite.
     grid : cells along each side.
     pool : "mean" or "product" of the cells' kernels.
@@ -41,6 +42,7 @@ class RSR(SparseClassifier):
         image_shape: tuple[int, int] | None = None,
         tol: float = 1e-4,
         solver: str = "auto",
+        device: str = "cpu",
     ) -> None:
         self.alpha = alpha
         self.sigma = sigma
@@ -50,6 +52,7 @@ class RSR(SparseClassifier):
         self.image_shape = image_shape
         self.tol = tol
         self.solver = solver
+        self.device = device
 
     def _fit_dictionary(self, rows: np.ndarray) -> Dictionary:
         check_positive(sigma=self.sigma)
@@ -62,9 +65,11 @@ class RSR(SparseClassifier):
             raise ValueError(f"pool must be mean or product, not {self.pool!r}")
         self.image_shape_ = self._find_image_shape(rows.shape[1])
         rows = _as_fractions(rows)
-        self.projector_ = fit_projector(rows, self.n_components)
+        self.projector_ = fit_projector(rows, self.n_components, self.device)
         descriptors = self._describe(rows)
-        self.kernel_ = SteinKernel.fit(descriptors, self.sigma, self.pool == "product")
+        self.kernel_ = SteinKernel.fit(
+            descriptors, self.sigma, self.pool == "product", find_device(self.device)
+        )
         return Dictionary.of_kernel(self.kernel_.gram(descriptors))
 
     def _pose(self, rows: np.ndarray) -> Problems:

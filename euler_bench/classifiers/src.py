@@ -21,6 +21,7 @@ class SRC(SparseClassifier):
     centre : whether to subtract the training mean before projecting.
     tol : the largest relative duality gap of a code.
     solver : "auto", "active-set", "admm" or "algorithm1".
+    device : "cpu", or "cuda" to run PCA, ADMM and kernels on a GPU.
     """
 
     def __init__(
@@ -31,12 +32,14 @@ class SRC(SparseClassifier):
         centre: bool = False,
         tol: float = 1e-4,
         solver: str = "auto",
+        device: str = "cpu",
     ) -> None:
         self.alpha = alpha
         self.n_components = n_components
         self.centre = centre
         self.tol = tol
         self.solver = solver
+        self.device = device
 
     def reconstruct(self, X: Any) -> np.ndarray:
         """Each sample as its code rebuilds it from the training samples."""
@@ -46,7 +49,7 @@ class SRC(SparseClassifier):
         return rebuilt.reshape(-1, *self.sample_shape_)
 
     def _fit_dictionary(self, rows: np.ndarray) -> Dictionary:
-        self.projector_ = fit_projector(rows, self.n_components)
+        self.projector_ = fit_projector(rows, self.n_components, self.device)
         return Dictionary.of_atoms(unit_length(self._project(rows)))
 
     def _pose(self, rows: np.ndarray) -> Problems:

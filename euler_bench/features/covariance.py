@@ -16,7 +16,7 @@ def region_covariances(images: np.ndarray, grid: int) -> np.ndarray:
     """
     rows, columns = (_cell_edges(length, grid) for length in images.shape[1:])
     covariances = np.empty((len(images), len(rows) - 1, len(columns) - 1, FEATURES, FEATURES))
-    _fill_covariances(np.require(images, np.float64, "CW"), rows, columns, covariances)
+    _fill_covariances(np.require(images, np.float64, ["C", "W"]), rows, columns, covariances)
     return covariances.reshape(len(images), -1, FEATURES, FEATURES) + _RIDGE * np.eye(FEATURES)
 
 

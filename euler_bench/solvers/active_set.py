@@ -12,10 +12,11 @@ import numpy as np
 
 from euler_bench.compiled import compiled, inlined
 from euler_bench.solvers.dictionary import ROUNDING, Dictionary
-from euler_bench.solvers.rows import add_outer, add_rows, add_squared, padded
+from euler_bench.solvers.rows import add_rows, add_scaled, add_squared, clear, padded
 
 _GROUPS = 16  # a pass over all atoms proposes the worst violator of each group: atom number modulo this
 _KEPT_VIOLATION = 0.3  # what a candidate must still show, of the worst violation, when its turn comes
+_MOST_MISSES = 4  # candidates that fail that test before the rest are given up as stale
 _SMALLEST_PIVOT = 1e-13  # relative to the atom's squared length
 _NUMBER_BITS = 2**15 - 1  # room for MAX_ATOMS
 
@@ -79,8 +80,7 @@ def _solve_all(
             slopes[n, j] = c[j] - search.fitted[j]
         for i in range(size):
             codes[n, support.atoms[i]] = support.values[i]
-            for k in range(size):
-                support.factor[i, k] = 0.0
+            clear(support.factor, i * support.factor.shape[1], size)
 
 
 @inlined
@@ -97,11 +97,14 @@ def _solve_one(gram: np.ndarray, c: np.ndarray, support: _Support, search: _Sear
         # Parallel atoms would swap places for ever if rounding could count as a violation.
         noise = noise or ROUNDING * (excess + search.alpha) / 4
         bar, entered = max(noise, _KEPT_VIOLATION * excess), False
-        while excess > bar and size < len(support.atoms) and passes_left:
+        misses = 0
+        while excess > bar and misses < _MOST_MISSES and size < len(support.atoms) and passes_left:
             slope = c[atom] - _gather(gram, atom, size, support)
             violation = _violation(slope, search)
             if violation > bar:
                 size, entered = _enter(gram, atom, np.sign(slope), violation, size, support), True
+            else:
+                misses += 1
             atom, excess = _take_worst(search)
         if entered:
             continue
@@ -121,9 +124,8 @@ def _scan(
     gram: np.ndarray, fitted: np.ndarray, c: np.ndarray, size: int, support: _Support, search: _Search
 ) -> None:
     """Find each group's worst violator."""
-    excess, bits, candidates, alpha = search.excess, search.excess_bits, search.candidates, search.alpha
-    for j in range(len(fitted)):
-        fitted[j] = 0.0
+    excess, bits, candidates = search.excess, search.excess_bits, search.candidates
+    clear(fitted, 0, len(c))
     add_rows(gram, support.atoms, size, len(c), support.values, fitted)
     for j in range(len(c)):
         excess[j] = _violation(c[j] - fitted[j], search)
@@ -134,8 +136,8 @@ def _scan(
         candidates[group] = 0
     for row in range(len(excess) // _GROUPS):
         for group in range(_GROUPS):
-            j = np.uintp(row * _GROUPS + group)  # unsigned, or numba would test for a negative index
-            candidates[group] = max(candidates[group], bits[j] & ~_NUMBER_BITS | np.int64(j))
+            at = np.uintp(row * _GROUPS + group)  # unsigned, or numba would test for a negative index
+            candidates[group] = max(candidates[group], bits[at] & ~_NUMBER_BITS | np.int64(at))
 
 
 @inlined
@@ -162,8 +164,7 @@ def _gather(gram: np.ndarray, atom: int, size: int, support: _Support) -> float:
 @inlined
 def _apply_inverse(size: int, support: _Support) -> float:
     """direction = G_SS⁻¹ · column. Returns column · direction."""
-    for i in range(size):
-        support.direction[i] = 0.0
+    clear(support.direction, 0, size)
     return add_squared(support.factor, support.widths, size, support.column, support.direction)
 
 
@@ -179,16 +180,14 @@ def _enter(gram: np.ndarray, atom: int, sign: float, violation: float, size: int
             shrinkage = sign * direction[i] * support.signs[i]
             if step * shrinkage > abs(values[i]):
                 step, leaving = abs(values[i]) / shrinkage, i
-        for i in range(size):
-            values[i] -= step * sign * direction[i]
+        add_scaled(values, 0, -step * sign, direction, size)
         grown += step
         if leaving < 0:
             break
         violation -= step * pivot
         size = _leave(leaving, size, support)
     scale = 1 / np.sqrt(pivot)
-    for i in range(size):
-        support.factor[size, i] = -scale * direction[i]
+    add_scaled(support.factor, size * support.factor.shape[1], -scale, direction, size)
     support.factor[size, size], support.widths[size] = scale, size + 1
     support.atoms[size], support.signs[size], values[size] = atom, sign, sign * grown
     return size + 1
@@ -204,20 +203,18 @@ def _leave(position: int, size: int, support: _Support) -> int:
         squared += normal[i] ** 2
         if squared:
             support.widths[i] = last
-    for i in range(min(size + 8, len(mixed))):  # to the end of the last register
-        mixed[i] = 0.0
+    clear(mixed, 0, size)
     length = np.copysign(np.sqrt(squared), normal[last])
     normal[last] += length
     add_rows(factor, support.counting, size, size, normal, mixed)
     scale = -1 / (length * normal[last])
     for i in range(last):
-        normal[i] *= scale
-    add_outer(factor, last, size, normal, mixed)
-    for i in range(size):
+        if normal[i]:
+            add_scaled(factor, i * factor.shape[1], scale * normal[i], mixed, size)
+    for i in range(last):
         factor[i, position] = factor[i, last]
         factor[i, last] = 0.0
-    for i in range(size):
-        factor[last, i] = 0.0
+    clear(factor, last * factor.shape[1], size)
     support.atoms[position], support.signs[position] = support.atoms[last], support.signs[last]
     support.values[position], support.column[position] = support.values[last], support.column[last]
     return last
@@ -237,6 +234,5 @@ def _refine(c: np.ndarray, noise: float, size: int, support: _Support, search: _
     for i in range(size):
         if (support.values[i] + support.direction[i]) * support.signs[i] < 0:
             return False
-    for i in range(size):
-        support.values[i] += support.direction[i]
+    add_scaled(support.values, 0, 1.0, support.direction, size)
     return True

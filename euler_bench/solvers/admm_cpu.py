@@ -12,15 +12,16 @@ from euler_bench.compiled import compiled, inlined
 from euler_bench.solvers.admm import Factor
 from euler_bench.solvers.admm_step import (
     RELAXATION,
-    STEPS_PER_PENALTY,
-    STEPS_PER_ROUND,
     State,
     code_change,
+    code_error,
+    dual_error,
     is_settled,
     next_dual,
     next_rho,
     relax,
     squared,
+    steps_until_review,
 )
 from euler_bench.solvers.rows import add_rows, dots, padded, paired_add_rows, paired_dots
 
@@ -50,27 +51,27 @@ class _Followed(NamedTuple):
     image: np.ndarray
 
 
-def run_round(factor: Factor, state: State, weight: float) -> None:
+def run_round(factor: Factor, state: State, most: int) -> None:
     (size, rank), single, double = factor.rows.shape, factor.rows.dtype, state.codes.dtype
     pair, per_atom = padded(2, rank, single), np.zeros(size, single)
     unit = 1j if np.iscomplexobj(pair) else 0.0
     products = _Products(factor.rows.view("f"), unit, pair, pair.view("f"), per_atom, per_atom.view("f"))
-    followed = _Followed(*np.zeros((2, size), np.intp), *np.zeros((4, size), double), np.zeros(rank, double))
-    _run_all(products, factor.spectrum, state, weight, followed)
+    (atoms, moving), (anchor, slope, lag, change) = np.zeros((2, size), np.intp), np.zeros((4, size), double)
+    followed = _Followed(atoms, moving, anchor, slope, lag, change, np.zeros(rank, double))
+    _run_all(products, factor.spectrum, state, factor.weight, most, followed)
 
 
 @compiled
 def _run_all(
-    products: _Products, spectrum: np.ndarray, state: State, weight: float, followed: _Followed
+    products: _Products, spectrum: np.ndarray, state: State, weight: float, most: int, followed: _Followed
 ) -> None:
     top = spectrum.max()
     for n in range(len(state.codes)):
         dual, lag_image, rho = state.dual[n], state.lag_image[n], state.rho[n]
         steps, settled = 0, False
-        while not settled and steps < STEPS_PER_ROUND:
+        while not settled and steps < most:
             count, began = _choose_atoms(products, state, n, rho, followed), steps
-            # The choice goes stale fastest at the start.
-            while not settled and steps - began < min(2 + began // 2, STEPS_PER_PENALTY):
+            while not settled and steps - began < steps_until_review(began):
                 if steps > began:
                     _correlate(products, followed.atoms, count, dual)
                 error, moved = _step(products, spectrum, dual, lag_image, rho, count, followed)
@@ -115,7 +116,7 @@ def _step(
     error, moved = 0.0, 0.0
     for i in range(count):
         change[i] = code_change(followed.anchor[i], lag[i], followed.slope[i] + products.per_atom[i], rho)
-        error += rho**2 * squared(change[i] - lag[i])
+        error += code_error(change[i], lag[i], rho)
         lag[i] = relax(lag[i], change[i])
     moving = 0
     for i in range(count):
@@ -123,7 +124,7 @@ def _step(
         moving += squared(change[i]) > 0
     _combine(products, followed.moving, moving, image)
     for k in range(len(image)):
-        error += spectrum[k] * squared(image[k] + dual[k])
+        error += dual_error(dual[k], image[k], spectrum[k])
         moved += spectrum[k] * squared(image[k])
         dual[k] = next_dual(dual[k], lag_image[k], image[k], spectrum[k], rho)
         lag_image[k] = relax(lag_image[k], image[k])

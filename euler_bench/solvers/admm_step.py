@@ -14,11 +14,11 @@ A code times F is called its image.
 
 from typing import Any, NamedTuple
 
+from numba.extending import overload
+
 from euler_bench.compiled import inlined
 
 RELAXATION = 1.8
-STEPS_PER_PENALTY = 12
-STEPS_PER_ROUND = 600
 
 
 class State(NamedTuple):
@@ -33,9 +33,16 @@ class State(NamedTuple):
     error: Any  # the distance of the slopes from a subgradient: the target going in, the outcome coming out
 
 
-@inlined
 def squared(x: Any) -> Any:
-    return x.real * x.real + x.imag * x.imag
+    return abs(x) ** 2
+
+
+@overload(squared, jit_options={"forceinline": True})
+def _squared_without_a_root(x: Any) -> Any:
+    def implementation(x: Any) -> Any:
+        return x.real * x.real + x.imag * x.imag
+
+    return implementation
 
 
 @inlined
@@ -54,6 +61,23 @@ def relax(old: Any, new: Any) -> Any:
 @inlined
 def next_dual(dual: Any, lag_image: Any, image: Any, spectrum: Any, rho: Any) -> Any:
     return relax(dual, (rho * (lag_image - 2 * image) + spectrum * dual) * (1 / (rho + spectrum)))
+
+
+@inlined
+def code_error(change: Any, lag: Any, rho: Any) -> Any:
+    """Summed over the atoms, and with `dual_error` summed over F's columns, this is the squared error."""
+    return rho * rho * squared(change - lag)
+
+
+@inlined
+def dual_error(dual: Any, image: Any, spectrum: Any) -> Any:
+    return spectrum * squared(image + dual)
+
+
+@inlined
+def steps_until_review(steps_taken: int) -> int:
+    """ρ, and the choice of atoms to follow, go stale fastest at the start."""
+    return min(2 + steps_taken // 2, 12)
 
 
 @inlined

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from euler_bench.solvers import active_set, admm, admm_cpu, algorithm1, newton
+from euler_bench.devices import CPU, Device, find_device
+from euler_bench.solvers import active_set, admm, admm_batched, admm_cpu, algorithm1, newton
 from euler_bench.solvers.dictionary import ROUNDING, Dictionary
 from euler_bench.solvers.gap import Problems
 from euler_bench.solvers.progress import Progress
@@ -17,6 +18,8 @@ from euler_bench.threads import map_blocks, one_blas_thread
 SOLVERS = ("auto", "active-set", "admm", "algorithm1")
 
 _PROBES = 2  # signals of a block that tell whether its codes are small
+# Up to these many atoms Newton's method beats ADMM: from zero, and from ADMM's first rough code.
+_NEWTON_FROM_ZERO, _NEWTON_FROM_ROUGH = 28, 56
 _WORST_FLOOR = 1e-3
 
 
@@ -29,11 +32,18 @@ class SparseCodes(NamedTuple):
 
 
 def sparse_code(
-    dictionary: ArrayLike, signals: ArrayLike, *, alpha: float, tol: float = 1e-4, solver: str = "auto"
+    dictionary: ArrayLike,
+    signals: ArrayLike,
+    *,
+    alpha: float,
+    tol: float = 1e-4,
+    solver: str = "auto",
+    device: str = "cpu",
 ) -> SparseCodes:
     """Minimise ½‖z @ dictionary − b‖² + α‖z‖₁ for each row b of `signals`, real or complex.
 
-    `dictionary` is (atoms, dimensions) and `signals` is (n, dimensions). `solver` is one of `SOLVERS`.
+    `dictionary` is (atoms, dimensions) and `signals` is (n, dimensions). `solver` is one of `SOLVERS`,
+    and `device` is cpu or cuda.
     """
     check_settings(alpha, tol, solver)
     atoms, rows = _matrix("dictionary", dictionary), _matrix("signals", signals)
@@ -44,18 +54,20 @@ def sparse_code(
         )
     dtype = complex if np.iscomplexobj(atoms) or np.iscomplexobj(rows) else float
     with one_blas_thread():
-        coder = Coder(Dictionary.of_atoms(np.asarray(atoms, dtype)), alpha, tol, solver)
+        coder = Coder(
+            Dictionary.of_atoms(np.asarray(atoms, dtype)), alpha, tol, solver, device=find_device(device)
+        )
 
     def code(block: slice) -> SparseCodes:
         result = coder.code(coder.pose(np.asarray(rows[block], dtype)))
         return result._replace(codes=coder.dictionary.restore(result.codes))
 
-    return SparseCodes(*map_blocks(code, len(rows)))
+    return SparseCodes(*map_blocks(code, len(rows), coder.device))
 
 
 def check_positive(**settings: Any) -> None:
     for name, value in settings.items():
-        if isinstance(value, bool) or not isinstance(value, Real) or not 0 < value < math.inf:
+        if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < math.inf:
             raise ValueError(f"{name} must be a finite number above 0, not {value!r}")
 
 
@@ -76,10 +88,16 @@ class Coder:
     """A dictionary and the settings. Whatever is factored is kept for later signals."""
 
     def __init__(
-        self, dictionary: Dictionary, alpha: float, tol: float, solver: str = "auto", positive: bool = False
+        self,
+        dictionary: Dictionary,
+        alpha: float,
+        tol: float,
+        solver: str = "auto",
+        positive: bool = False,
+        device: Device = CPU,
     ) -> None:
         self.dictionary, self.alpha, self.tol = dictionary, float(alpha), float(tol)
-        self.solver, self.positive = solver, positive
+        self.solver, self.positive, self.device = solver, positive, device
 
     def pose(self, signals: np.ndarray) -> Problems:
         return Problems(*self.dictionary.correlate(signals), self.alpha, self.positive, signals)
@@ -109,12 +127,12 @@ class Coder:
         return np.maximum(self.tol, np.minimum(floors, _WORST_FLOOR))
 
     def _solve_small(self, progress: Progress) -> None:
-        """An exact solver's work grows with the cube of the atoms in use, so it stops at about ADMM's cost."""
+        """An exact solver's work grows with the cube of the atoms in use, so it stops near ADMM's cost."""
         dictionary, rows = self.dictionary, progress.open_rows()
         if dictionary.is_complex:
-            limit = 48
+            limit = _NEWTON_FROM_ZERO
         elif dictionary.atoms is None:
-            limit = int(10 * math.sqrt(dictionary.size))
+            limit = int(10 * math.sqrt(dictionary.size)) if self.device.is_host else 32
         else:  # raw samples are far more alike than a kernel's, and ADMM needs many more steps on them
             limit = max(256, int(10 * math.sqrt(dictionary.dimensions)))
         if limit < dictionary.size and (dictionary.is_complex or limit < dictionary.dimensions):
@@ -137,19 +155,21 @@ class Coder:
         progress.offer(rows, codes, problems.gaps(codes, slopes))
 
     def _solve_by_admm(self, progress: Progress) -> None:
-        rows = progress.open_rows()
-        problems, goals = progress.problems_at(rows), progress.goals[rows]
-        progress.offer(rows, *admm.solve(self.dictionary, self._factor, problems, goals, admm_cpu.run_round))
+        rows, device = progress.open_rows(), self.device
+        problems, goals = progress.problems_at(rows).on(device), device.put(progress.goals[rows])
+        run_round = admm_cpu.run_round if device.is_host else admm_batched.run_round
+        few = _NEWTON_FROM_ROUGH if self.dictionary.is_complex and self.solver == "auto" else -1
+        progress.offer(rows, *map(device.get, admm.solve(self._factor, problems, goals, run_round, few)))
 
     def _solve_by_algorithm1(self, progress: Progress) -> None:
         problems = progress.problems
         codes = algorithm1.solve(self.dictionary, problems.correlations, problems.signals, self.alpha)
-        gaps = problems.gaps(codes, self.dictionary.slopes(problems.correlations, codes))
+        gaps = problems.gaps(codes, problems.slopes(codes, self.dictionary.gram_chain))
         progress.offer(np.arange(len(codes)), codes, gaps)
 
     @cached_property
     def _factor(self) -> admm.Factor:
-        return admm.Factor.of(self.dictionary)
+        return admm.Factor.of(self.dictionary, self.device)
 
 
 def _matrix(name: str, values: ArrayLike) -> np.ndarray:

@@ -11,6 +11,7 @@ import numpy as np
 from scipy.linalg import eigh
 
 from euler_bench.compiled import compiled
+from euler_bench.devices import Device
 from euler_bench.solvers.rows import padded
 
 MAX_ATOMS = 20_000
@@ -73,11 +74,12 @@ class Dictionary:
         """Each signal's correlations with the atoms, and its squared length."""
         return signals @ self._adjoint, np.vecdot(signals, signals).real
 
-    def slopes(self, correlations: np.ndarray, codes: np.ndarray) -> np.ndarray:
-        """c − zG: the correlations of the residuals, in double precision, by the cheapest route."""
+    @property
+    def gram_chain(self) -> tuple[np.ndarray, ...]:
+        """Matrices whose product is G: the cheapest way to multiply by it."""
         if self.atoms is not None and 2 * self.dimensions < self.size:
-            return correlations - (codes @ self.atoms) @ self._adjoint
-        return correlations - codes @ self.gram
+            return self.atoms, self._adjoint
+        return (self.gram,)
 
     def restore(self, codes: np.ndarray) -> np.ndarray:
         """The codes over all the atoms that were given: later copies get zero."""
@@ -87,16 +89,15 @@ class Dictionary:
         restored[:, self.kept] = codes
         return restored
 
-    def orthogonal_factor(self) -> tuple[np.ndarray, np.ndarray]:
+    def orthogonal_factor(self, device: Device) -> tuple[np.ndarray, np.ndarray]:
         """F with FFᴴ ≈ G and orthogonal columns, and the columns' squared lengths."""
         if self.atoms is not None and self.dimensions < self.size:
-            values, vectors = eigh(self._adjoint @ self.atoms, driver="evd")
-            return self.atoms @ vectors, np.maximum(values, 0)
-        # F steers the steps but not where they end, and a kernel's spectrum is narrow enough for single precision.
-        values, vectors = eigh(
-            self.gram.astype(np.float32) if self.atoms is None else self.gram, driver="evd"
+            values, vectors = _eigenpairs(self._adjoint @ self.atoms, device)
+            return self.atoms @ vectors, values
+        # F steers the steps, not where they end; a kernel's spectrum is narrow enough for single precision.
+        values, vectors = _eigenpairs(
+            self.gram.astype(np.float32) if self.atoms is None else self.gram, device
         )
-        values = np.maximum(values, 0, dtype=float)
         return vectors * np.sqrt(values), values
 
     @cached_property
@@ -116,6 +117,11 @@ class Dictionary:
     def _adjoint(self) -> np.ndarray:
         assert self.atoms is not None
         return self.atoms.conj().T
+
+
+def _eigenpairs(matrix: np.ndarray, device: Device) -> tuple[np.ndarray, np.ndarray]:
+    values, vectors = eigh(matrix, driver="evd") if device.is_host else device.eigh(matrix)
+    return np.maximum(values, 0, dtype=float), vectors
 
 
 @compiled

@@ -1,9 +1,11 @@
 """The certificate: the relative duality gap of ½‖zA − b‖² + α‖z‖₁."""
 
 from dataclasses import dataclass, replace
+from functools import reduce
+from operator import matmul
 from typing import Any, Self
 
-from euler_bench.devices import namespace
+from euler_bench.devices import Device, namespace
 
 
 @dataclass(frozen=True)
@@ -22,8 +24,15 @@ class Problems:
     def take(self, rows: Any) -> Self:
         return replace(self, correlations=self.correlations[rows], energies=self.energies[rows], signals=None)
 
+    def on(self, device: Device) -> Self:
+        return replace(self, correlations=device.put(self.correlations), energies=device.put(self.energies))
+
+    def slopes(self, codes: Any, gram_chain: tuple[Any, ...]) -> Any:
+        """c − zG: the correlations of the residuals with the atoms."""
+        return self.correlations - reduce(matmul, gram_chain, codes)
+
     def objectives(self, codes: Any, slopes: Any) -> tuple[Any, Any]:
-        """The primal objective, and the dual one at the residual scaled to be feasible. slopes = c − zG."""
+        """The primal objective, and the dual one at the residual scaled to be feasible."""
         xp = namespace(codes)
         alignment = self.energies - xp.real(xp.vecdot(codes, self.correlations))
         squared_residual = xp.abs(alignment - xp.real(xp.vecdot(codes, slopes)))

@@ -78,7 +78,7 @@ def _violations(slopes: np.ndarray, alpha: float, atoms: np.ndarray, excess: np.
     return worst
 
 
-@inlined
+@compiled
 def _admit(
     gram: np.ndarray, atoms: np.ndarray, moduli: np.ndarray, excess: np.ndarray, bar: float
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -99,7 +99,7 @@ def _admit(
     return more_atoms[:size], more_moduli[:size]
 
 
-@inlined
+@compiled
 def _step(gram: np.ndarray, c: np.ndarray, alpha: float, atoms: np.ndarray, moduli: np.ndarray) -> np.ndarray:
     """Improve `moduli` in place, and return the coefficients that go with them."""
     size = len(atoms)
@@ -143,7 +143,7 @@ def _evaluate(
     return value, values, lower, roots
 
 
-@inlined
+@compiled
 def _derivatives(
     system: np.ndarray, values: np.ndarray, lower: np.ndarray, roots: np.ndarray, alpha: float
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -166,7 +166,7 @@ def _derivatives(
     return hessian, descent
 
 
-@inlined
+@compiled
 def _bounded_minimum(hessian: np.ndarray, descent: np.ndarray, moduli: np.ndarray) -> np.ndarray:
     """Go down the quadratic model, fixing at zero each modulus that gets there."""
     point, free = moduli.copy(), np.arange(len(moduli))

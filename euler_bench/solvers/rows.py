@@ -140,12 +140,17 @@ def paired_add_rows(
 
 
 @inlined
-def add_outer(matrix: np.ndarray, count: int, width: int, weights: np.ndarray, x: np.ndarray) -> None:
-    """matrix[i] += weights[i] · x, for the first `count` rows."""
-    for i in range(count):
-        weight, start = splat(matrix, weights[i]), i * matrix.shape[1]
-        for column in range(0, width, lanes(matrix)):
-            store(matrix, start + column, multiply_add(weight, load(x, column), load(matrix, start + column)))
+def add_scaled(out: np.ndarray, start: int, weight: float, x: np.ndarray, width: int) -> None:
+    """out.flat[start:] += weight · x."""
+    factor = splat(out, weight)
+    for column in range(0, width, lanes(out)):
+        store(out, start + column, multiply_add(factor, load(x, column), load(out, start + column)))
+
+
+@inlined
+def clear(out: np.ndarray, start: int, width: int) -> None:
+    for column in range(0, width, lanes(out)):
+        store(out, start + column, splat(out, 0.0))
 
 
 @inlined

@@ -4,12 +4,16 @@ The solvers' rows are too short for LLVM's own vectoriser, whose remainder loops
 the time. Rows are padded to whole registers instead (see `rows.padded`). Nothing here checks bounds.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import binding, ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
+
+# Callers leave out an intrinsic's first parameter, which a type checker cannot know.
+intrinsic: Callable[..., Callable[..., Any]] = extending.intrinsic
 
 REGISTER_BYTES = 64 if binding.get_host_cpu_features().get("avx512f") else 32
 
