@@ -1,0 +1,73 @@
+"""The command line, on all cores, beside what the peers would need for the same codes."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import psutil
+
+from benchmarks.timing import Row, timed
+
+_CELLS = 16  # of RSR's grid
+
+
+def _run(*arguments: str) -> tuple[str, float]:
+    """The output, and the peak memory of the command and its workers together, in MB."""
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as output:
+        command = psutil.Popen(
+            [sys.executable, "-m", "euler_bench", *arguments], stdout=output, stderr=subprocess.DEVNULL
+        )
+        peak, start = 0, time.perf_counter()
+        while command.poll() is None:
+            try:
+                family = [command, *command.children(recursive=True)]
+                peak = max(peak, sum(process.memory_info().rss for process in family))
+                command.wait(0.1 if time.perf_counter() - start > 2 else 0.01)
+            except (psutil.NoSuchProcess, psutil.TimeoutExpired):
+                continue
+        if command.wait():
+            raise RuntimeError(f"euler-bench {' '.join(arguments)} failed")
+        output.seek(0)
+        return output.read(), peak / 1e6
+
+
+def commands(data_dir: Path, peer_rows: dict[str, list[Row]]) -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as out:
+        where = ("--data-dir", str(data_dir), "--out", out, "--format", "json")
+        for name, arguments in {
+            "--help": ["--help"],
+            "run digits": ["run", "digits", "--force", *where],
+            "table --all, from nothing": ["table", "--all", *where],
+            "table --all, all stored": ["table", "--all", *where],
+        }.items():
+            seconds, (output, memory) = timed(_run, *arguments)
+            yield {"command": name, "seconds": seconds, "MB": memory}
+    if {"src", "euler", "rsr", "stein"} <= set(peer_rows):
+        seconds = sum(_peer_seconds(cell, peer_rows) for cell in json.loads(output)) / (os.cpu_count() or 1)
+        yield {
+            "command": "the same codes and kernels by the peers (extrapolated)",
+            "seconds": seconds,
+            "MB": "",
+        }
+
+
+def _peer_seconds(cell: Row, peer_rows: dict[str, list[Row]]) -> float:
+    """One cell at the speed measured on its data set's first split. Reading and PCA are left out."""
+    data = {"ar": "ar-exp1"}.get(data := cell["protocol"].partition("-")[0], data)
+    src, euler, rsr, stein = (
+        next(row for row in peer_rows[part] if row["problem"] == f"{data}, {cell['preprocess']}")
+        for part in ("src", "euler", "rsr", "stein")
+    )
+    pairs = cell["n_train"] * (cell["n_test"] + cell["n_train"] / 2)
+    a_split = {
+        "src": cell["n_test"] * src["SPAMS, ms"] / 1e3,
+        "euler-src": cell["n_test"] * euler["best peer, ms"] / 1e3,
+        "rsr": cell["n_test"] * rsr["SPAMS, ms"] / 1e3
+        + pairs * _CELLS * stein["ours, ns"] * stein["× the faster"] / 1e9,
+    }
+    return a_split[cell["method"]] * len(cell["accuracies"])
