@@ -63,9 +63,7 @@ def main(parts: tuple[str, ...], data_dir: Path) -> None:
     if not (present := list(cases(data_dir, _SWEPT))):
         raise click.ClickException(f"{data_dir} lacks the data. Run `euler-bench data fetch coil20`.")
     blas = {library.get("architecture") for library in threadpool_info() if library["user_api"] == "blas"}
-    print(
-        f"{platform.machine()}, {os.cpu_count()} cores, BLAS kernels {blas}, Python {platform.python_version()}"
-    )
+    print(f"{platform.machine()}, {os.cpu_count()} cores, BLAS {blas}, Python {platform.python_version()}")
     print(", ".join(f"{name} {version(name)}" for name in _LIBRARIES))
     warnings.simplefilter("ignore")
     warm_up()
