@@ -1,14 +1,19 @@
 """The options that computing commands share."""
 
+import re
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import click
 
+from euler_bench.errors import UserError
+
 if TYPE_CHECKING:
     from euler_bench.experiments.runner import Workspace
+    from euler_bench.experiments.tasks import Executor
+    from euler_bench.protocols.cell import Cell
     from euler_bench.protocols.method import Method
     from euler_bench.protocols.protocol import Preprocess
 
@@ -21,6 +26,19 @@ data_dir_option = click.option(
     default="datasets",
     help="One subfolder a data set.  [default: $EULER_BENCH_DATA, else ./datasets]",
 )
+
+reading_option = click.option(
+    "--reading",
+    metavar="NAME",
+    help="Another reading of the paper: a name from `list`, or a YAML file.",
+)
+
+
+def _device_name(context: click.Context, option: click.Parameter, name: str) -> str:
+    if not re.fullmatch(r"cpu|cuda(:\d+)?", name.lower()):
+        raise click.BadParameter(f"write cpu, cuda or cuda:N, not {name!r}.")
+    return name.lower()
+
 
 _WORK_OPTIONS = (
     click.option(
@@ -62,6 +80,16 @@ _WORK_OPTIONS = (
         help="Where records and tables are stored.  [default: ./results]",
     ),
     click.option("--jobs", type=click.IntRange(1), metavar="N", help="Cores to use.  [default: all]"),
+    click.option(
+        "--scheduler", metavar="ADDRESS", help="Send the work to this Dask cluster, as in tcp://HOST:8786."
+    ),
+    click.option(
+        "--device",
+        default="cpu",
+        callback=_device_name,
+        metavar="cpu|cuda|cuda:N",
+        help="Where PCA, ADMM and kernels run. cuda is untested on hardware.  [default: cpu]",
+    ),
     click.option("--force", is_flag=True, help="Recompute what is stored."),
 )
 
@@ -107,19 +135,42 @@ class Work:
     out: Path
     jobs: int | None
     force: bool
+    scheduler: str | None = None
+    device: str = "cpu"
+    reading: str | None = None
 
     @classmethod
     def take(cls, options: dict[str, Any]) -> Self:
         """Remove the work options from a command's keyword arguments."""
-        return cls(**{field.name: options.pop(field.name) for field in fields(cls)})
+        return cls(**{field.name: options.pop(field.name) for field in fields(cls) if field.name in options})
 
     def workspace(self) -> "Workspace":
-        from euler_bench.experiments.pool import LocalExecutor
         from euler_bench.experiments.runner import Workspace
 
-        return Workspace(
-            self.data_dir.expanduser(), self.out.expanduser(), self.force, LocalExecutor(self.jobs)
-        )
+        return Workspace(self.data_dir.expanduser(), self.out.expanduser(), self.force, self._executor())
+
+    def _executor(self) -> "Executor":
+        if self.scheduler is not None:  # then it is the workers that need the device
+            from euler_bench.experiments.cluster import ClusterExecutor
+
+            return ClusterExecutor(self.scheduler)
+        from euler_bench.devices import find_device
+        from euler_bench.experiments.pool import LocalExecutor
+
+        try:
+            find_device(self.device)
+        except ValueError as error:
+            raise UserError(f"--{error}") from None
+        return LocalExecutor(self.jobs)
+
+    def adjust(self, cells: "list[Cell]") -> "list[Cell]":
+        """The cells under --reading, then the settings, and on --device."""
+        from euler_bench.experiments.settings import apply_settings
+        from euler_bench.protocols.reading import apply_reading, find_reading
+
+        if self.reading is not None:
+            cells = apply_reading(cells, find_reading(self.reading))
+        return [replace(cell, device=self.device) for cell in apply_settings(cells, self.settings())]
 
     def settings(self) -> dict[str, Any]:
         from euler_bench.experiments.settings import SPLIT_KEYS, parse_setting

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from euler_bench.cli.data_options import data_options, data_spec
-from euler_bench.cli.options import Work, output_options, work_options
+from euler_bench.cli.options import Work, output_options, reading_option, work_options
 from euler_bench.errors import UserError
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 @click.command(short_help="Run one protocol, or the methods on your own data.")
 @click.argument("name", metavar="[PROTOCOL]", required=False)
+@reading_option
 @work_options
 @output_options
 @data_options
@@ -27,12 +28,12 @@ def run(name: str | None, format_name: str, no_paper: bool, **options: Any) -> N
     """
     from euler_bench.cli.output import conclude, show
     from euler_bench.experiments.runner import compute
-    from euler_bench.reporting.tables import protocol_table
+    from euler_bench.reporting.tables import protocol_table, under_reading
 
     work = Work.take(options)
     workspace = work.workspace()
     results = compute(protocol_cells(choose_protocol(name, data_spec(options)), work, workspace), workspace)
-    show([protocol_table(results)], format_name, no_paper, workspace.out)
+    show([under_reading(protocol_table(results), work.reading)], format_name, no_paper, workspace.out)
     conclude(results)
 
 
@@ -54,11 +55,10 @@ def choose_protocol(name: str | None, data: "DataSpec | None") -> "Protocol":
 
 def protocol_cells(protocol: "Protocol", work: Work, workspace: "Workspace") -> "list[Cell]":
     """The cells that the options ask for. Defaults that need images are dropped for plain vectors."""
-    from euler_bench.experiments.settings import apply_settings
     from euler_bench.protocols.cell import grid
 
     methods = work.choose_methods(protocol.methods)
-    cells = apply_settings(grid([protocol], work.preprocess or protocol.preprocess, methods), work.settings())
+    cells = work.adjust(grid([protocol], work.preprocess or protocol.preprocess, methods))
     if len(workspace.library.catalogue(protocol.data).shape) > 1:
         return cells
     named = protocol.model_fields_set

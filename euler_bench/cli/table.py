@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from euler_bench import shipped
-from euler_bench.cli.options import Work, output_options, work_options
+from euler_bench.cli.options import Work, output_options, reading_option, work_options
 from euler_bench.errors import UserError
 
 if TYPE_CHECKING:
@@ -27,13 +27,14 @@ if TYPE_CHECKING:
     type=click.Path(file_okay=False, path_type=Path),
     help="With --all: also write the run to this folder, as reference results.",
 )
+@reading_option
 @work_options
 @output_options
 def table(format_name: str, no_paper: bool, save_reference: Path | None, **options: Any) -> None:
     """Print tables with the paper's figures beside ours. `summary` has all six protocols in one."""
     from euler_bench.cli.output import conclude, show
     from euler_bench.experiments.runner import compute
-    from euler_bench.reporting.tables import results_table
+    from euler_bench.reporting.tables import results_table, under_reading
 
     work = Work.take(options)
     cells = table_cells(_chosen(options["names"], options["all_tables"]), work)
@@ -46,7 +47,7 @@ def table(format_name: str, no_paper: bool, save_reference: Path | None, **optio
     results = compute([cell for group in cells.values() for cell in group], workspace)
     remaining = iter(results)
     tables = [results_table(name, list(islice(remaining, len(group)))) for name, group in cells.items()]
-    show(tables, format_name, no_paper, workspace.out)
+    show([under_reading(each, work.reading) for each in tables], format_name, no_paper, workspace.out)
     conclude(results, options["skip_missing"])
     if save_reference:
         from euler_bench.reporting.reference import write_reference
@@ -56,12 +57,10 @@ def table(format_name: str, no_paper: bool, save_reference: Path | None, **optio
 
 def table_cells(names: list[str], work: Work) -> "dict[str, list[Cell]]":
     """Each table's cells, as the options have them."""
-    from euler_bench.experiments.settings import apply_settings
-
     cells = {name: group for name in names if (group := _cells_as_written(name, work))}
     if not cells:
         raise UserError("--preprocess leaves none of those tables. Leave it out, or use `table summary`.")
-    changed = iter(apply_settings([cell for group in cells.values() for cell in group], work.settings()))
+    changed = iter(work.adjust([cell for group in cells.values() for cell in group]))
     return {name: list(islice(changed, len(group))) for name, group in cells.items()}
 
 
@@ -101,7 +100,7 @@ def _reference_tables(cells: "dict[str, list[Cell]]", work: Work) -> "list[Table
     from euler_bench.reporting.tables import named_table
 
     own_method = any(cell.method.folder != METHODS for group in cells.values() for cell in group)
-    if work.settings() or work.force or own_method:
+    if work.settings() or work.reading or work.force or work.device != "cpu" or own_method:
         raise UserError(
             "--reference prints stored results, so it takes no option that changes what is computed. "
             "Leave out --reference to run with your settings or method."
@@ -112,6 +111,6 @@ def _reference_tables(cells: "dict[str, list[Cell]]", work: Work) -> "list[Table
 
 
 def _refuse_partial_reference(work: Work, options: dict[str, Any]) -> None:
-    changes = (work.methods, work.added_methods, work.preprocess, work.settings())
+    changes = (work.methods, work.added_methods, work.preprocess, work.settings(), work.reading)
     if any(changes) or any(options[key] for key in ("names", "reference", "skip_missing")):
         raise UserError("--save-reference records a plain, full run. Use it with --all, and change nothing.")

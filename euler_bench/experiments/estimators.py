@@ -19,13 +19,15 @@ from euler_bench.protocols.method import Component, Method
 _importer = Importer()
 
 
-def build_estimator(method: Method, preprocessing: Mapping[str, Any], seed: int) -> Any:
+def build_estimator(method: Method, preprocessing: Mapping[str, Any], seed: int, device: str = "cpu") -> Any:
     estimator = _build(method, method.folder)
     if method.takes == "images":
         _hand_over_pca(estimator, method, preprocessing)
     if method.before:
         estimator = make_pipeline(*(_build(step, method.folder) for step in method.before), estimator)
     _seed(estimator, seed)
+    if device != "cpu":
+        _move(estimator, device)
     return estimator
 
 
@@ -95,6 +97,12 @@ def _seed(estimator: Any, seed: int) -> None:
     for name, value in _parameters(estimator).items():
         if name.rpartition("__")[2] == "random_state" and value is None:
             estimator.set_params(**{name: seed})
+
+
+def _move(estimator: Any, device: str) -> None:
+    for name in _parameters(estimator):
+        if name.rpartition("__")[2] == "device":
+            estimator.set_params(**{name: device})
 
 
 def _plain(value: Any) -> Any:

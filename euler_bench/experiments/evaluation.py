@@ -23,12 +23,16 @@ from euler_bench.experiments.preprocessing import Inputs
 from euler_bench.experiments.record import Outcome
 from euler_bench.experiments.targets import targets_in
 from euler_bench.experiments.tasks import Failure, Reply, Task
+from euler_bench.features.corruption import corrupt
 from euler_bench.protocols.method import Method
 
 
 def evaluate(task: Task, dataset: Dataset, threads: int = 1) -> Iterator[Reply]:
     train, test = task.split.train, task.split.test
-    inputs = Inputs(dataset.samples[train], dataset.samples[test], task.preprocessing)
+    tested = dataset.samples[test]
+    if task.corruption:
+        tested = corrupt(tested, task.corruption.kind, task.corruption.level, task.seed)
+    inputs = Inputs(dataset.samples[train], tested, task.preprocessing, task.device)
     for key, method in task.methods.items():
         reply: Outcome | Failure
         try:
@@ -45,7 +49,7 @@ def _measure(key: str, task: Task, inputs: Inputs, labels: np.ndarray, threads: 
     classes, numbers = _number_by_appearance(labels)
     with warnings.catch_warnings(record=True) as caught:
         _seed_global_generators(task.seed)
-        estimator = build_estimator(method, task.preprocessing, task.seed)
+        estimator = build_estimator(method, task.preprocessing, task.seed, task.device)
         if imported_code_digest(method) != task.own_code[key]:
             raise RuntimeError("its source changed as the run began; run the command again")
         parameters = resolved_parameters(estimator)

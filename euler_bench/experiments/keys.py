@@ -21,6 +21,7 @@ NUMERICAL_CODE = (
     "features/**/*.py",
     "solvers/**/*.py",
     "compiled.py",
+    "devices.py",
     "threads.py",
     "experiments/estimators.py",
     "experiments/evaluation.py",

@@ -50,7 +50,7 @@ class Job:
         """Equal for jobs that differ only in their method."""
         cell = self.cell
         data = [self.catalogue.fingerprint, self.catalogue.classes, split_digest(self.split)]
-        return digest([data, cell.preprocess, cell.preprocessing, self.seed])
+        return digest([data, cell.preprocess, cell.preprocessing, self.seed, cell.corruption, cell.device])
 
     @cached_property
     def key(self) -> str:
@@ -66,6 +66,8 @@ class Job:
             repeat=self.split.repeat,
             seed=self.cell.protocol.seed,
             preprocessing=self.cell.preprocessing,
+            corruption=self.cell.corruption._asdict() if self.cell.corruption else None,
+            device=self.cell.device,
             recipe=self.cell.method.recipe(),
             fingerprint=self.catalogue.fingerprint,
             code=code_digest(self.own_code),
@@ -86,11 +88,7 @@ class Planner:
         self._own_code: dict[str, str] = {}
 
     def jobs(self, cell: Cell, catalogue: Catalogue) -> list[Job]:
-        if obstacle := cell.obstacle(catalogue.shape):
-            raise UserError(
-                f"{obstacle}, but {cell.protocol.name} holds plain vectors. Leave it out; "
-                "or, if they are flattened images, give their shape with --image-shape."
-            )
+        _check(cell, catalogue)
         protocol = cell.protocol.model_dump_json(include={"data", "split", "repeats", "seed"})
         if protocol not in self._splits:
             self._splits[protocol] = make_splits(cell.protocol, catalogue)
@@ -98,6 +96,22 @@ class Planner:
         if method not in self._own_code:
             self._own_code[method] = own_code_digest(cell.method)
         return [Job(cell, catalogue, split, self._own_code[method]) for split in self._splits[protocol]]
+
+
+def _check(cell: Cell, catalogue: Catalogue) -> None:
+    protocol = cell.protocol
+    if obstacle := cell.obstacle(catalogue.shape):
+        raise UserError(
+            f"{obstacle}, but {protocol.name} holds plain vectors. Leave it out; "
+            "or, if they are flattened images, give their shape with --image-shape."
+        )
+    if protocol.corruption and protocol.level is None:
+        raise UserError(f"{protocol.name}: a corruption needs a level from 0 to 1. Add --set level=0.3, say.")
+    if protocol.level is not None and not protocol.corruption:
+        raise UserError(
+            f"{protocol.name}: level is that of a corruption. Add --set corruption=pixels, block or "
+            "lighting; or, for a method's parameter of that name, write METHOD.level."
+        )
 
 
 def group_into_tasks(jobs: Iterable[Job]) -> list[Task]:
@@ -109,8 +123,14 @@ def group_into_tasks(jobs: Iterable[Job]) -> list[Task]:
 
 
 def _task(jobs: list[Job]) -> Task:
-    first, methods = jobs[0], {job.key: job.cell.method for job in jobs}
-    own_code = {job.key: job.own_code for job in jobs}
+    first = jobs[0]
     return Task(
-        first.catalogue.fingerprint, first.split, first.cell.preprocessing, first.seed, methods, own_code
+        fingerprint=first.catalogue.fingerprint,
+        split=first.split,
+        preprocessing=first.cell.preprocessing,
+        seed=first.seed,
+        methods={job.key: job.cell.method for job in jobs},
+        own_code={job.key: job.own_code for job in jobs},
+        corruption=first.cell.corruption,
+        device=first.cell.device,
     )

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from euler_bench.devices import find_device
 from euler_bench.features.pca import Projector
 from euler_bench.features.resize import downsampled_shape, resize
 
@@ -15,9 +16,11 @@ Pair = tuple[np.ndarray, np.ndarray]  # training and test samples
 class Inputs:
     """The resize and the PCA are done once, however many methods take them."""
 
-    def __init__(self, train: np.ndarray, test: np.ndarray, parameters: Mapping[str, Any]) -> None:
+    def __init__(
+        self, train: np.ndarray, test: np.ndarray, parameters: Mapping[str, Any], device: str = "cpu"
+    ) -> None:
         """`parameters` holds `dimensions` and `centre` for pca, `pixels` for downsample, or nothing."""
-        self._samples, self._parameters = (train, test), parameters
+        self._samples, self._parameters, self._device = (train, test), parameters, device
 
     def take(self, form: str) -> Pair:
         """Copies, so that a method which works in place cannot change the next one's input."""
@@ -40,7 +43,9 @@ class Inputs:
     def _projector(self) -> Projector | None:
         if "dimensions" not in self._parameters:
             return None
-        return Projector.fit(_rows(self._samples[0]), self._parameters["dimensions"])
+        return Projector.fit(
+            _rows(self._samples[0]), self._parameters["dimensions"], find_device(self._device)
+        )
 
     @cached_property
     def _features(self) -> Pair:

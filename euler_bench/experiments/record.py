@@ -31,6 +31,8 @@ class Record(Outcome):
     repeat: int
     seed: int
     preprocessing: dict[str, Any]
+    corruption: dict[str, Any] | None = None
+    device: str = "cpu"
     recipe: dict[str, Any]
     fingerprint: str
     code: str

@@ -11,15 +11,19 @@ from euler_bench.protocols.method import Method
 from euler_bench.protocols.protocol import Preprocessing, Protocol, SplitRule
 
 SPLIT_KEYS = ("train_per_class", "train_fraction")
-PROTOCOL_KEYS = ("repeats", "seed", *SPLIT_KEYS, *Preprocessing.model_fields)
+PROTOCOL_KEYS = ("repeats", "seed", "corruption", "level", *SPLIT_KEYS, *Preprocessing.model_fields)
 
 
 def parse_setting(text: str) -> tuple[str, Any]:
     key, equals, value = (part.strip() for part in text.partition("="))
     if not (key and equals and value):
         raise UserError(f"--set {text}: write it as NAME=VALUE, such as alpha=0.01.")
-    scope, dot, name = key.rpartition(".")
-    return scope + dot + name.replace("-", "_"), parse_value(value, f"--set {text}")
+    return setting_key(key), parse_value(value, f"--set {text}")
+
+
+def setting_key(text: str) -> str:
+    scope, dot, name = text.rpartition(".")
+    return scope + dot + name.replace("-", "_")
 
 
 def parse_value(text: str, source: str) -> Any:
@@ -34,23 +38,30 @@ def apply_settings(cells: Iterable[Cell], settings: Mapping[str, Any]) -> list[C
     cells = list(cells)
     if all(key in settings for key in SPLIT_KEYS):
         raise UserError("--train-per-class and --train-fraction cannot be used together. Keep one.")
+    check_keys(settings, [cell.method for cell in cells])
     # METHOD.PARAMETER goes last, so that it wins over a plain PARAMETER.
     for key, value in sorted(settings.items(), key=lambda setting: "." in setting[0]):
-        if key in PROTOCOL_KEYS:
-            cells = [_set_in_protocol(cell, key, value) for cell in cells]
-        elif any(_has_parameter(cell.method, key) for cell in cells):
-            cells = [_set_in_method(cell, key, value) for cell in cells]
-        else:
-            raise UserError(f"--set {key}: none of the methods has it. {suggestion(key, _keys(cells, key))}")
+        change = _set_in_protocol if key in PROTOCOL_KEYS else _set_in_method
+        cells = [change(cell, key, value) for cell in cells]
     return cells
+
+
+def applies(key: str, method: Method) -> bool:
+    return key in PROTOCOL_KEYS or _has_parameter(method, key)
+
+
+def check_keys(keys: Iterable[str], methods: list[Method]) -> None:
+    for key in keys:
+        if not any(applies(key, method) for method in methods):
+            hint = suggestion(key, _keys(methods, key))
+            raise UserError(f"--set {key}: none of the methods has it. {hint}")
 
 
 def _set_in_protocol(cell: Cell, key: str, value: Any) -> Cell:
     protocol, source = cell.protocol, f"{key}={value}"
     if value is None:
-        raise UserError(
-            f"--set {key} needs a number, or true or false. To use no PCA, give --preprocess none."
-        )
+        cure = "To use no PCA, give --preprocess none." if key == "dimensions" else "Or leave it out."
+        raise UserError(f"--set {key} needs a value. {cure}")
     update: dict[str, Any] = {key: value}
     if key in SPLIT_KEYS:
         if protocol.split.shots or protocol.split.given:
@@ -93,9 +104,9 @@ def _undeclared_parameters(method: Method) -> list[str]:
     return parameter_names(method)
 
 
-def _keys(cells: list[Cell], like: str) -> list[str]:
+def _keys(methods: list[Method], like: str) -> list[str]:
     keys = set() if "." in like else set(PROTOCOL_KEYS)
-    for method in {cell.method.name: cell.method for cell in cells}.values():
+    for method in {method.name: method for method in methods}.values():
         scope = f"{method.name}." if "." in like else ""
         keys.update(scope + name for name in (*method.parameters, *_undeclared_parameters(method)))
     return sorted(keys)

@@ -6,6 +6,7 @@ from typing import Any
 
 from euler_bench.data.dataset import Dataset
 from euler_bench.experiments.record import Outcome
+from euler_bench.protocols.cell import Corruption
 from euler_bench.protocols.method import Method
 from euler_bench.protocols.splits import Split
 
@@ -20,6 +21,8 @@ class Task:
     seed: int  # for estimators that draw random numbers
     methods: Mapping[str, Method]  # by the key of the record that each will make
     own_code: Mapping[str, str]  # likewise: the `keys.own_code_digest` that went into that key
+    corruption: Corruption | None = None
+    device: str = "cpu"
 
     @property
     def cost(self) -> float:

@@ -2,10 +2,31 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from euler_bench.protocols.method import Method
-from euler_bench.protocols.protocol import Preprocess, Protocol
+from euler_bench.protocols.protocol import CorruptionKind, Preprocess, Protocol
+
+
+class Corruption(NamedTuple):
+    kind: CorruptionKind
+    level: float
+
+
+class Treatment(NamedTuple):
+    """What is done with a split's samples."""
+
+    preprocessing: dict[str, Any]
+    recipe: dict[str, Any]
+
+
+class Reread(NamedTuple):
+    """The reading that changed a cell, with the cell's treatment before and after."""
+
+    name: str
+    description: str
+    written: Treatment
+    read: Treatment
 
 
 @dataclass(frozen=True)
@@ -14,6 +35,8 @@ class Cell:
     preprocess: Preprocess
     method: Method
     changes: tuple[tuple[str, Any], ...] = ()  # the settings that differ from the YAML files'
+    reading: Reread | None = None
+    device: str = "cpu"
 
     def __str__(self) -> str:
         return f"{self.method.label} on {self.protocol.name} ({self.preprocess})"
@@ -23,12 +46,24 @@ class Cell:
         """The protocol's preprocessing parameters that bear on this cell."""
         return self.protocol.preprocessing.used_by(self.preprocess)
 
+    @property
+    def treatment(self) -> Treatment:
+        return Treatment(self.preprocessing, self.method.recipe())
+
+    @property
+    def corruption(self) -> Corruption | None:
+        """None at level 0, so that such a cell shares the clean one's records."""
+        kind, level = self.protocol.corruption, self.protocol.level
+        return Corruption(kind, level) if kind and level else None
+
     def obstacle(self, shape: tuple[int, ...]) -> str | None:
         """Why samples of this shape cannot be used, if they cannot."""
         if len(shape) == 1 and self.preprocess == "downsample":
             return "downsample needs images"
         if len(shape) == 1 and self.method.needs_images:
             return f"{self.method.label} needs images"
+        if len(shape) == 1 and self.corruption:
+            return "a corruption needs images"
         return None
 
 

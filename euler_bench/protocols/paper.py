@@ -36,13 +36,19 @@ def published_figures() -> dict[str, dict[str, dict[str, Figure]]]:
 
 
 def published_figure(cell: Cell) -> Figure | None:
-    """The paper's figure, if the cell has the paper's data, split and method. Names play no part."""
-    if cell.preprocessing != Preprocessing().used_by(cell.preprocess):
+    """The paper's figure, if the cell has the paper's data, split and method. Names play no part.
+
+    A reading of the paper's method is still the paper's method.
+    """
+    treatment = cell.treatment
+    if cell.reading and cell.reading.read == treatment:
+        treatment = cell.reading.written
+    if cell.corruption or treatment.preprocessing != Preprocessing().used_by(cell.preprocess):
         return None
     for name, by_preprocess in published_figures().items():
         protocol = built_in_protocol(name)
         if (protocol.data, protocol.split) == (cell.protocol.data, cell.protocol.split):
             for method, figure in by_preprocess.get(cell.preprocess, {}).items():
-                if built_in_method(method).recipe() == cell.method.recipe():
+                if built_in_method(method).recipe() == treatment.recipe:
                     return figure
     return None

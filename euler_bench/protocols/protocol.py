@@ -18,6 +18,8 @@ PAPER_METHODS = ("src", "rsr", "euler-src")
 MAX_REPEATS = 1000
 
 Preprocess = Literal["pca", "downsample", "none"]
+CorruptionKind = Literal["pixels", "block", "lighting"]
+Level = Annotated[float, Field(ge=0, le=1)]
 
 
 def _as_list(value: Any) -> Any:
@@ -34,6 +36,7 @@ def _expand_ranges(value: Any) -> list[Any]:
     return numbers
 
 
+Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 ShotNumbers = Annotated[tuple[PositiveInt, ...], BeforeValidator(_expand_ranges), Field(min_length=1)]
 
 
@@ -85,6 +88,8 @@ class Protocol(Schema):
     repeats: Annotated[int, Field(ge=1, le=MAX_REPEATS)] | None = None
     seed: int = Field(default=0, ge=0, lt=2**32)
     preprocessing: Preprocessing = Preprocessing()
+    corruption: CorruptionKind | None = None  # of the test images
+    level: Level | None = None
     # What `run` computes when its options name nothing.
     preprocess: Annotated[tuple[Preprocess, ...], BeforeValidator(_as_list), Field(min_length=1)] = (
         "pca",

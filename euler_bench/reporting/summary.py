@@ -6,6 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from euler_bench.experiments.runner import Result
+from euler_bench.protocols.cell import Cell
 from euler_bench.protocols.paper import published_figure
 
 
@@ -29,6 +30,8 @@ class Summary(BaseModel):
     failure: str | None = None
     source: Literal["run", "reference"] = "run"
     settings: dict[str, Any] = {}
+    reading: str | None = None  # only where it changed the cell
+    reading_description: str = ""
     protocol_label: str
     method_label: str
     protocol_notes: list[str] = []
@@ -48,6 +51,8 @@ def summarise(result: Result) -> Summary:
     if figure := published_figure(cell):
         figures.update(paper_mean=figure[0], paper_std=figure[1], comparable=catalogue.comparable)
         figures.update(difference=figures["mean"] - figure[0] if result.records else None)
+    if cell.reading:
+        figures.update(reading=cell.reading.name, reading_description=cell.reading.description)
     return Summary(
         protocol=cell.protocol.name,
         preprocess=cell.preprocess,
@@ -56,11 +61,18 @@ def summarise(result: Result) -> Summary:
         settings=dict(cell.changes),
         protocol_label=cell.protocol.label,
         method_label=cell.method.label,
-        protocol_notes=list(filter(None, [cell.protocol.note, *catalogue.notes])),
+        protocol_notes=list(filter(None, [cell.protocol.note, *catalogue.notes, _corruption_note(cell)])),
         method_notes=list(filter(None, [cell.method.note])),
         fingerprint=catalogue.fingerprint,
         **figures,
     )
+
+
+def _corruption_note(cell: Cell) -> str:
+    """Of a protocol's own corruption. One that options asked for is among the settings."""
+    if not cell.corruption or dict(cell.changes).keys() & {"corruption", "level"}:
+        return ""
+    return f"The test images are corrupted: {cell.corruption.kind}, level {cell.corruption.level:g}."
 
 
 def _measured(result: Result) -> dict[str, Any]:

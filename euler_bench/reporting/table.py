@@ -104,6 +104,11 @@ def _figure(mean: float | None, std: float | None) -> str:
 
 def _notes(cell: Summary) -> list[str]:
     notes = [f"{cell.method_label} failed: {cell.failure}"] if cell.failure else []
+    if cell.reading:
+        notes.append(
+            ": ".join(filter(None, [f"Reading {cell.reading}", cell.reading_description])).rstrip(". \n")
+            + "."
+        )
     for key, value in cell.settings.items():
         notes.append(f"Changed: {key}={value if isinstance(value, str) else json.dumps(value)}.")
     return notes

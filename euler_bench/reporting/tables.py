@@ -1,9 +1,11 @@
 """Tables from results."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from euler_bench.experiments.runner import Result
 from euler_bench.protocols.paper import table_shapes
+from euler_bench.protocols.reading import find_reading
 from euler_bench.reporting.summary import Summary, summarise
 from euler_bench.reporting.table import Table
 
@@ -27,6 +29,16 @@ def named_table(name: str, cells: Sequence[Summary], absent: Sequence[str] = ())
     shape = table_shapes()[name]
     notes = (f"Left out for want of data: {'; '.join(dict.fromkeys(absent))}.",) if absent else ()
     return Table(f"table-{name}", shape.title, tuple(cells), len(shape.preprocess) > 1, notes)
+
+
+def under_reading(table: Table, reading: str | None) -> Table:
+    """Name the reading in the title. Each cell that it changed has a footnote already."""
+    if reading is None:
+        return table
+    name = find_reading(reading).name
+    unchanged = not any(cell.reading for cell in table.cells)
+    notes = (*table.notes, *[f"The reading {name} changes none of these cells."] * unchanged)
+    return replace(table, title=f"{table.title} (reading: {name})", notes=notes)
 
 
 def results_table(name: str, results: Sequence[Result]) -> Table:

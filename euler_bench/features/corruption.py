@@ -1,0 +1,58 @@
+"""Seeded damage to test images. A level runs from 0, which changes nothing, to 1."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.random import RandomState  # its stream is frozen across NumPy releases; Generator's is not
+
+
+def corrupt(images: np.ndarray, kind: str, level: float, seed: int) -> np.ndarray:
+    """A damaged copy of (n, height, width) images in [0, 1].
+
+    Each image's draws depend on the seed and its position alone, so a higher level adds to the same damage.
+    """
+    damaged = np.array(images, order="C")
+    for position, image in enumerate(damaged):
+        _KINDS[kind](image, level, RandomState([seed, position]))
+    return damaged
+
+
+def _replace_pixels(image: np.ndarray, level: float, random: RandomState) -> None:
+    """That share of the pixels becomes uniform noise."""
+    places = random.permutation(image.size)[: round(level * image.size)]
+    image.flat[places] = random.random_sample(len(places))
+
+
+def _cover_block(image: np.ndarray, level: float, random: RandomState) -> None:
+    """A square with that share of the area becomes texture. One too large to fit grows along the image."""
+    height, width = image.shape
+    area = level * image.size
+    rows = min(height, round(max(area**0.5, area / width)))
+    columns = min(width, round(area / max(rows, 1)))
+    top, left = (random.random_sample(2) * (height - rows + 1, width - columns + 1)).astype(int)
+    block = np.s_[top : top + rows, left : left + columns]
+    image[block] = _texture(height, width, random)[block]
+
+
+def _texture(height: int, width: int, random: RandomState) -> np.ndarray:
+    """Noise with a photograph's 1/f spectrum, from black to white. White noise would downsample to grey."""
+    frequencies = np.hypot(np.fft.fftfreq(height)[:, None], np.fft.rfftfreq(width))
+    frequencies[0, 0] = np.inf
+    spectrum = np.fft.rfft2(random.standard_normal((height, width))) / frequencies
+    noise = np.fft.irfft2(spectrum, (height, width))
+    return (noise - noise.min()) / (np.ptp(noise) or 1)
+
+
+def _relight(image: np.ndarray, level: float, random: RandomState) -> None:
+    """The gain runs from 1 − level to 1 + level across the image, in a random direction. White clips."""
+    angle = random.uniform(0, 2 * np.pi)
+    down, across = (np.arange(side) - (side - 1) / 2 for side in image.shape)
+    ramp = np.sin(angle) * down[:, None] + np.cos(angle) * across
+    image[:] = np.clip(image * (1 + level * ramp / (ramp.max() or 1)), 0, 1)
+
+
+_KINDS: dict[str, Callable[[np.ndarray, float, RandomState], None]] = {
+    "pixels": _replace_pixels,
+    "block": _cover_block,
+    "lighting": _relight,
+}
