@@ -1,0 +1,2 @@
+description: PCA subtracts the training mean before projecting
+set: {centre: true}

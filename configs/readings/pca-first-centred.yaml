@@ -1,0 +1,6 @@
+description: "Euler SRC in Algorithm 1's order, and PCA subtracts the training mean"
+set: {centre: true}
+methods:
+  euler-src:
+    takes: features
+    parameters: {n_components: null}

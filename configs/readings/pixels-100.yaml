@@ -1,0 +1,2 @@
+description: Downsampling to about 100 pixels
+set: {pixels: 100}

@@ -1,0 +1,2 @@
+description: Downsampling to about 400 pixels
+set: {pixels: 400}

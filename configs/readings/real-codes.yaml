@@ -1,0 +1,2 @@
+description: Euler SRC with real coefficients
+set: {euler-src.real_codes: true}

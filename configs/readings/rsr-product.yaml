@@ -1,0 +1,2 @@
+description: RSR multiplies the cells' kernels instead of averaging them
+set: {rsr.pool: product}
