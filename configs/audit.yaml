@@ -2,7 +2,7 @@
 
 # Every built-in reading, in the report's order, with the preprocessings under which it can change a prediction.
 readings:
-  coil20-36: [pca, downsample]
+  coil20-half: [pca, downsample]
   centred: [pca]
   pixels-100: [downsample]
   pixels-400: [downsample]

@@ -1,0 +1,1 @@
+"""What the report and the figures compute beyond the tables, and the verdicts drawn from it."""
