@@ -22,3 +22,9 @@ summary:
   protocols: [ar-exp1, ar-exp2, ar-exp3, coil20, pie, lfwcrop]
   preprocess: [pca, downsample]
   in_paper: false
+tuned:
+  title: The paper's methods, with its fixed settings and tuned on each training set
+  protocols: [ar-exp1, ar-exp2, ar-exp3, coil20, pie, lfwcrop]
+  preprocess: [pca, downsample]
+  methods: [src, rsr, euler-src, src-tuned, rsr-tuned, euler-src-tuned]
+  in_paper: false

@@ -5,6 +5,7 @@ import time
 import traceback
 import warnings
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -23,6 +24,7 @@ from euler_bench.experiments.preprocessing import Inputs
 from euler_bench.experiments.record import Outcome
 from euler_bench.experiments.targets import targets_in
 from euler_bench.experiments.tasks import Failure, Reply, Task
+from euler_bench.experiments.tuning import tune
 from euler_bench.features.corruption import corrupt
 from euler_bench.protocols.method import Method
 
@@ -43,38 +45,62 @@ def evaluate(task: Task, dataset: Dataset, threads: int = 1) -> Iterator[Reply]:
 
 
 def _measure(key: str, task: Task, inputs: Inputs, labels: np.ndarray, threads: int) -> Outcome:
-    method = task.methods[key]
-    with threadpool_limits(1):  # so that rounding does not depend on --jobs
-        train, test = inputs.take(method.takes)
+    method, tuning = task.methods[key], None
     classes, numbers = _number_by_appearance(labels)
     with warnings.catch_warnings(record=True) as caught:
-        _seed_global_generators(task.seed)
-        estimator = build_estimator(method, task.preprocessing, task.seed, task.device)
+        # Import its modules first: they are checked, and an import may draw random numbers.
+        _build(method.settled(next(iter(method.candidates), {})), task)
         if imported_code_digest(method) != task.own_code[key]:
             raise RuntimeError("its source changed as the run began; run the command again")
-        parameters = resolved_parameters(estimator)
-        _seed_global_generators(task.seed)  # again: a first import may have drawn from them
-        with threadpool_limits(threads):
-            start = time.perf_counter()
-            estimator.fit(train, numbers)
-            verdict = _classify(estimator, test)
-            seconds = time.perf_counter() - start
+        start = time.perf_counter()
+        if method.candidates:
+            tuning = tune(method, inputs, numbers, task.seed, partial(_held_out_labels, task, threads))
+            method = method.settled(tuning.chosen)
+        tuning_seconds = time.perf_counter() - start
+        verdict, parameters, seconds = _try(task, threads, method, inputs, numbers)
     gaps = None if verdict.gap is None else np.asarray(verdict.gap, float)
     return Outcome(
-        predictions=classes[_checked(verdict.labels, len(test), len(classes))].tolist(),
+        predictions=classes[verdict.labels].tolist(),
         abstained=np.flatnonzero(verdict.abstained).tolist(),
         unconverged=[] if verdict.converged is None else np.flatnonzero(~verdict.converged).tolist(),
         gaps=None if gaps is None else [float(f"{gap:.2e}") if np.isfinite(gap) else None for gap in gaps],
         max_gap=None if gaps is None or not np.isfinite(gaps).any() else gaps[np.isfinite(gaps)].max(),
         resolved_parameters=parameters,
         warnings=sorted({_first_line(found.category, found.message) for found in caught})[:5],
-        seconds=seconds,
+        seconds=tuning_seconds + seconds,
+        tuning=tuning,
     )
 
 
-def _seed_global_generators(seed: int) -> None:
-    random.seed(seed)
-    np.random.seed(seed)  # noqa: NPY002
+def _try(
+    task: Task, threads: int, method: Method, inputs: Inputs, labels: np.ndarray
+) -> tuple[SimpleNamespace, dict[str, Any], float]:
+    """Fit and classify. Returns the verdict, the estimator's parameters and the seconds that it took."""
+    with threadpool_limits(1):  # so that rounding does not depend on --jobs
+        train, test = inputs.take(method.takes)
+    estimator = _build(method, task)
+    parameters = resolved_parameters(estimator)
+    with threadpool_limits(threads):
+        start = time.perf_counter()
+        estimator.fit(train, labels.copy())
+        verdict = _classify(estimator, test)
+        seconds = time.perf_counter() - start
+    verdict.labels = _checked(verdict.labels, len(test), labels.max() + 1)
+    return verdict, parameters, seconds
+
+
+def _held_out_labels(
+    task: Task, threads: int, method: Method, inputs: Inputs, labels: np.ndarray
+) -> np.ndarray:
+    verdict, _, _ = _try(task, threads, method, inputs, labels)
+    verdict.labels[np.flatnonzero(verdict.abstained)] = -1
+    return verdict.labels
+
+
+def _build(method: Method, task: Task) -> Any:
+    random.seed(task.seed)
+    np.random.seed(task.seed)  # noqa: NPY002
+    return build_estimator(method, task.preprocessing, task.seed, task.device)
 
 
 def _number_by_appearance(labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -84,11 +110,12 @@ def _number_by_appearance(labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return classes[order], np.argsort(order)[inverse]
 
 
-def _classify(estimator: Any, samples: np.ndarray) -> Any:
+def _classify(estimator: Any, samples: np.ndarray) -> SimpleNamespace:
     estimator, samples = final_step(estimator, samples)
     verdict = estimator.classify(samples) if hasattr(estimator, "classify") else None
     if hasattr(verdict, "abstained"):
-        return verdict
+        fields = ("labels", "abstained", "gap", "converged")
+        return SimpleNamespace(**{field: getattr(verdict, field) for field in fields})
     return SimpleNamespace(labels=estimator.predict(samples), abstained=[], gap=None, converged=None)
 
 

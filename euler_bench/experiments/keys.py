@@ -26,6 +26,7 @@ NUMERICAL_CODE = (
     "experiments/estimators.py",
     "experiments/evaluation.py",
     "experiments/preprocessing.py",
+    "experiments/tuning.py",
 )
 
 

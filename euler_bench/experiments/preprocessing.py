@@ -31,6 +31,11 @@ class Inputs:
         }
         return _both(lambda samples: np.array(samples, np.float64, order="C"), forms[form]())
 
+    def holding_out(self, held: np.ndarray) -> "Inputs":
+        """The training samples alone, with those that the mask picks in the place of test samples."""
+        train = self._samples[0]
+        return Inputs(train[~held], train[held], self._parameters, self._device)
+
     @cached_property
     def _images(self) -> Pair:
         if "pixels" not in self._parameters:

@@ -8,6 +8,11 @@ from pydantic import BaseModel, model_validator
 FORMAT = 1
 
 
+class Tuning(BaseModel):
+    chosen: dict[str, Any]
+    scores: list[float]  # each candidate's cross-validated accuracy, in %
+
+
 class Outcome(BaseModel):
     """What a worker measures. Lists follow the test samples' sequence."""
 
@@ -19,6 +24,7 @@ class Outcome(BaseModel):
     resolved_parameters: dict[str, Any]
     warnings: list[str]
     seconds: float
+    tuning: Tuning | None = None
 
 
 class Record(Outcome):

@@ -82,7 +82,7 @@ def _set_in_method(cell: Cell, key: str, value: Any) -> Cell:
     if not _has_parameter(cell.method, key):
         return cell
     name = key.rpartition(".")[2]
-    fields = dict(cell.method) | {"parameters": cell.method.parameters | {name: value}}
+    fields = dict(cell.method.fixed_at({name: value}))
     changed = replace(cell, method=validate(Method, fields, f"--set {key}"))
     return cell if changed == cell else _noted(changed, name, value)
 
@@ -95,7 +95,8 @@ def _has_parameter(method: Method, key: str) -> bool:
     scope, _, name = key.rpartition(".")
     if scope and scope not in (method.name, method.label):
         return False
-    return name in method.parameters or name in _undeclared_parameters(method)
+    declared = any(name in parameters for parameters in (method.parameters, *method.candidates))
+    return declared or name in _undeclared_parameters(method)
 
 
 def _undeclared_parameters(method: Method) -> list[str]:

@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache
+from itertools import islice, product
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import Field, JsonValue, field_validator
 
@@ -14,6 +15,7 @@ from euler_bench.protocols.documents import Schema, is_yaml, read_mapping, sugge
 from euler_bench.shipped import CONFIGS
 
 METHODS = CONFIGS / "methods"
+MAX_CANDIDATES = 100
 _TARGET = re.compile(r"(.+\.py|\w+(\.\w+)*):\w+(\.\w+)*")
 
 
@@ -39,7 +41,24 @@ class Method(Component):
     before: tuple[Component, ...] = ()  # transformers, fitted on the training samples
     takes: Literal["features", "images", "rebuilt-images"] = "features"
     vectors: bool = False  # it takes images, but can do with plain vectors
+    candidates: tuple[dict[str, JsonValue], ...] = ()  # parameters to choose among, by cross-validation
+    folds: int = Field(default=3, ge=2, le=100)
     folder: Path = Field(exclude=True)  # where its own modules are looked for
+
+    @field_validator("candidates", mode="before")
+    @classmethod
+    def _grid_becomes_a_list(cls, candidates: Any) -> Any:
+        if isinstance(candidates, dict):
+            axes = [values if isinstance(values, list) else [values] for values in candidates.values()]
+            points = islice(product(*axes), MAX_CANDIDATES + 1)
+            candidates = [dict(zip(candidates, point, strict=True)) for point in points]
+            if not any(candidates):
+                raise ValueError("a parameter has no values. Give each a list, as in alpha: [0.1, 1].")
+        if not isinstance(candidates, list | tuple) or not all(isinstance(c, dict) for c in candidates):
+            raise ValueError("write each parameter with its values, as in alpha: [0.1, 1].")
+        if len(candidates) > MAX_CANDIDATES:
+            raise ValueError(f"there are over {MAX_CANDIDATES}, the limit. List fewer values.")
+        return candidates
 
     @property
     def needs_images(self) -> bool:
@@ -47,7 +66,18 @@ class Method(Component):
 
     def recipe(self) -> dict[str, Any]:
         """All of the entry that can change a prediction."""
-        return self.model_dump(mode="json", include={"estimator", "parameters", "before", "takes"})
+        tuning = {"candidates", "folds"} if self.candidates else set()
+        return self.model_dump(mode="json", include={"estimator", "parameters", "before", "takes", *tuning})
+
+    def fixed_at(self, parameters: dict[str, Any]) -> Self:
+        """With these parameters set, and no longer chosen among the candidates."""
+        rest = [{name: each[name] for name in each if name not in parameters} for each in self.candidates]
+        distinct = tuple(each for number, each in enumerate(rest) if each not in rest[:number])
+        update = {"parameters": self.parameters | parameters, "candidates": distinct if any(distinct) else ()}
+        return self.model_copy(update=update)
+
+    def settled(self, candidate: dict[str, Any]) -> Self:
+        return self.model_copy(update={"parameters": self.parameters | candidate, "candidates": ()})
 
 
 def built_in_methods() -> list[str]:

@@ -12,21 +12,22 @@ from euler_bench.experiments.store import write_atomically
 from euler_bench.reporting.latex import as_latex
 from euler_bench.reporting.plain import as_markdown, as_text
 from euler_bench.reporting.summary import Summary
-from euler_bench.reporting.table import Table, lay_out
+from euler_bench.reporting.supplements import layouts
+from euler_bench.reporting.table import Table
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def text(tables: Sequence[Table], width: int = 100, encoding: str = "utf-8") -> str:
-    return "\n\n".join(as_text(lay_out(table), width, encoding) for table in tables)
+    return "\n\n".join(as_text(layout, width, encoding) for table in tables for layout in layouts(table))
 
 
 def markdown(tables: Sequence[Table]) -> str:
-    return "\n".join(as_markdown(lay_out(table)) for table in tables)
+    return "\n".join(as_markdown(layout) for table in tables for layout in layouts(table))
 
 
 def latex(tables: Sequence[Table]) -> str:
-    return "\n".join(as_latex(lay_out(table)) for table in tables)
+    return "\n".join(as_latex(layout) for table in tables for layout in layouts(table))
 
 
 def json_list(tables: Sequence[Table]) -> str:
@@ -64,7 +65,7 @@ def _objects(tables: Sequence[Table]) -> list[dict[str, Any]]:
 
 
 def _csv_value(value: Any) -> Any:
-    if isinstance(value, dict):
+    if isinstance(value, dict) or (isinstance(value, list) and value and isinstance(value[0], dict)):
         value = json.dumps(value, ensure_ascii=False) if value else ""
     if isinstance(value, list):
         value = " ".join(map(str, value))

@@ -1,6 +1,8 @@
 """A cell's figures over its repeats: the object that `--format json` prints."""
 
+import json
 import statistics
+from collections.abc import Iterable
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -8,6 +10,21 @@ from pydantic import BaseModel
 from euler_bench.experiments.runner import Result
 from euler_bench.protocols.cell import Cell
 from euler_bench.protocols.paper import published_figure
+from euler_bench.reporting.statistics import Test, accuracy_interval
+
+Row = tuple[str, str, str]
+
+
+class Comparison(BaseModel):
+    """A cell's accuracy minus that of another method in its row."""
+
+    against: str
+    difference: float
+    low: float | None
+    high: float | None
+    p: float | None
+    p_holm: float | None = None
+    test: Test
 
 
 class Summary(BaseModel):
@@ -17,6 +34,8 @@ class Summary(BaseModel):
     mean: float | None = None
     std: float | None = None
     accuracies: list[float] = []
+    low: float | None = None  # of the mean's 95% interval
+    high: float | None = None
     n_train: int | None = None
     n_test: int | None = None
     paper_mean: float | None = None
@@ -30,6 +49,9 @@ class Summary(BaseModel):
     failure: str | None = None
     source: Literal["run", "reference"] = "run"
     settings: dict[str, Any] = {}
+    point: dict[str, Any] = {}  # of a sweep
+    chosen: list[dict[str, Any]] = []  # by tuning, in each repeat
+    comparisons: list[Comparison] = []
     reading: str | None = None  # only where it changed the cell
     reading_description: str = ""
     protocol_label: str
@@ -39,8 +61,21 @@ class Summary(BaseModel):
     fingerprint: str
     records: list[str] = []
 
+    @property
+    def row(self) -> Row:
+        """Equal for cells that differ only in their method."""
+        return self.protocol, self.preprocess, json.dumps(self.point)
+
     def without_paper(self) -> "Summary":
         return self.model_copy(update=dict.fromkeys(("paper_mean", "paper_std", "difference")))
+
+
+def rows_of(cells: Iterable[Summary]) -> dict[Row, dict[str, Summary]]:
+    """Each row's cells, by method."""
+    rows: dict[Row, dict[str, Summary]] = {}
+    for cell in cells:
+        rows.setdefault(cell.row, {})[cell.method] = cell
+    return rows
 
 
 def summarise(result: Result) -> Summary:
@@ -78,10 +113,14 @@ def _corruption_note(cell: Cell) -> str:
 def _measured(result: Result) -> dict[str, Any]:
     records = result.records
     accuracies = [record.accuracy for record in records]
+    low, high = accuracy_interval(result) or (None, None)
     return {
         "mean": statistics.fmean(accuracies),
         "std": statistics.stdev(accuracies) if len(records) > 1 else None,
         "accuracies": accuracies,
+        "low": low,
+        "high": high,
+        "chosen": [record.tuning.chosen for record in records if record.tuning],
         "n_train": len(records[0].train),
         "n_test": len(records[0].test),
         "max_gap": max((record.max_gap for record in records if record.max_gap is not None), default=None),

@@ -1,9 +1,11 @@
 """Lay summaries out as rows, columns and footnotes, for any format to draw."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
-from euler_bench.reporting.summary import Summary
+from euler_bench.reporting.summary import Summary, rows_of
 
 
 @dataclass(frozen=True)
@@ -40,29 +42,27 @@ class _Footnotes:
         self.texts: list[str] = []
 
     def marks(self, notes: list[str]) -> tuple[int, ...]:
-        notes = [_one_line(note) for note in notes]
+        notes = [one_line(note) for note in notes]
         self.texts += [note for note in dict.fromkeys(notes) if note not in self.texts]
         return tuple(self.texts.index(note) + 1 for note in notes)
 
 
 def lay_out(table: Table) -> Layout:
     columns = {cell.method: cell for cell in table.cells}
-    rows: dict[tuple[str, str], dict[str, Summary]] = {}
-    for cell in table.cells:
-        rows.setdefault((cell.protocol, cell.preprocess), {})[cell.method] = cell
     shared = [note for note in _notes(table.cells[0]) if all(note in _notes(cell) for cell in table.cells)]
     footnotes, with_paper = _Footnotes(), any(cell.paper_mean is not None for cell in table.cells)
-    header = [Entry(_one_line(c.method_label), footnotes.marks(c.method_notes)) for c in columns.values()]
+    header = [Entry(one_line(c.method_label), footnotes.marks(c.method_notes)) for c in columns.values()]
     groups = []
-    for row in rows.values():
+    for row in rows_of(table.cells).values():
         cells = [row.get(method) for method in columns]
-        label = _label(next(iter(row.values())), table.names_preprocess, footnotes)
+        first = next(iter(row.values()))
+        label = Entry(row_label(first, table.names_preprocess), footnotes.marks(first.protocol_notes))
         ours = [label, *[Entry("ours")] * with_paper, *_ours(cells, footnotes, shared)]
         groups.append([ours, *_papers(cells)])
     n_labels = 1 + with_paper
-    notes = [_legend(table), *map(_one_line, [*shared, *table.notes])]
+    notes = [_legend(table), *map(one_line, [*shared, *table.notes])]
     return Layout(
-        _one_line(table.title), [Entry()] * n_labels + header, groups, n_labels, footnotes.texts, notes
+        one_line(table.title), [Entry()] * n_labels + header, groups, n_labels, footnotes.texts, notes
     )
 
 
@@ -72,9 +72,18 @@ def _legend(table: Table) -> str:
     return "Accuracy in %."
 
 
-def _label(cell: Summary, names_preprocess: bool, footnotes: _Footnotes) -> Entry:
-    text = f"{cell.protocol_label}, {cell.preprocess}" if names_preprocess else cell.protocol_label
-    return Entry(_one_line(text), footnotes.marks(cell.protocol_notes))
+def row_label(cell: Summary, names_preprocess: bool) -> str:
+    parts = [cell.protocol_label, cell.preprocess if names_preprocess else "", spelt(cell.point)]
+    return one_line(", ".join(filter(None, parts)))
+
+
+def spelt(settings: Mapping[str, Any]) -> str:
+    """As --set takes them."""
+    return ", ".join(f"{key}={spelt_value(value)}" for key, value in settings.items())
+
+
+def spelt_value(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def _ours(cells: list[Summary | None], footnotes: _Footnotes, shared: list[str]) -> list[Entry]:
@@ -109,11 +118,10 @@ def _notes(cell: Summary) -> list[str]:
             ": ".join(filter(None, [f"Reading {cell.reading}", cell.reading_description])).rstrip(". \n")
             + "."
         )
-    for key, value in cell.settings.items():
-        notes.append(f"Changed: {key}={value if isinstance(value, str) else json.dumps(value)}.")
-    return notes
+    swept = [(key.rpartition(".")[2], value) for key, value in cell.point.items()]  # the row's label has them
+    return notes + [f"Changed: {spelt(dict([each]))}." for each in cell.settings.items() if each not in swept]
 
 
-def _one_line(text: str) -> str:
+def one_line(text: str) -> str:
     """Users' text may hold line breaks or a terminal's control codes."""
     return " ".join("".join(" " if ord(char) < 32 or char == "\x7f" else char for char in text).split())

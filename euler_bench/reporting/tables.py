@@ -6,13 +6,14 @@ from dataclasses import replace
 from euler_bench.experiments.runner import Result
 from euler_bench.protocols.paper import table_shapes
 from euler_bench.protocols.reading import find_reading
-from euler_bench.reporting.summary import Summary, summarise
+from euler_bench.reporting.comparisons import adjusted, compared_summaries
+from euler_bench.reporting.summary import Summary
 from euler_bench.reporting.table import Table
 
 
 def protocol_table(results: Sequence[Result]) -> Table:
     """All the cells of one protocol."""
-    protocol, cells = results[0].cell.protocol, tuple(map(summarise, results))
+    protocol, cells = results[0].cell.protocol, tuple(compared_summaries(results))
     sizes = [
         f"{cell.n_train} training and {cell.n_test} test samples; {len(cell.accuracies)} repeat(s)."
         for cell in cells
@@ -28,7 +29,7 @@ def named_table(name: str, cells: Sequence[Summary], absent: Sequence[str] = ())
     """One of configs/tables.yaml. `absent` labels the rows whose data is missing."""
     shape = table_shapes()[name]
     notes = (f"Left out for want of data: {'; '.join(dict.fromkeys(absent))}.",) if absent else ()
-    return Table(f"table-{name}", shape.title, tuple(cells), len(shape.preprocess) > 1, notes)
+    return Table(f"table-{name}", shape.title, tuple(adjusted(cells)), len(shape.preprocess) > 1, notes)
 
 
 def under_reading(table: Table, reading: str | None) -> Table:
@@ -43,4 +44,4 @@ def under_reading(table: Table, reading: str | None) -> Table:
 
 def results_table(name: str, results: Sequence[Result]) -> Table:
     absent = [result.cell.protocol.label for result in results if result.missing]
-    return named_table(name, [summarise(result) for result in results if not result.missing], absent)
+    return named_table(name, compared_summaries([result for result in results if not result.missing]), absent)

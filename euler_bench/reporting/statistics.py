@@ -1,0 +1,104 @@
+"""95% intervals and tests for accuracies, and for differences between methods that share their splits.
+
+docs/statistics.md gives the reasons. For results, call `accuracy_interval` and `compare`.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+from scipy.special import stdtr, stdtrit
+
+from euler_bench.experiments.runner import Result
+from euler_bench.protocols.splits import resolved_rule
+
+RESAMPLES = 2000
+FEWEST_CLASSES = 10  # below this, classes are no sample from a population
+
+Test = Literal["corrected-t", "class-bootstrap", "sample-bootstrap"]
+
+
+class Estimate(NamedTuple):
+    """In %. `p` is two-sided, against a value of 0, and not adjusted.
+
+    Figures that do not vary give no interval, and no `p` unless they are all 0.
+    """
+
+    value: float
+    low: float | None
+    high: float | None
+    p: float | None
+    test: Test
+
+
+def accuracy_interval(result: Result) -> tuple[float, float] | None:
+    """For the mean accuracy of a result that has records."""
+    _, low, high, _, _ = _estimate(result, [100.0 * record.correct for record in result.records])
+    return None if low is None or high is None else (max(low, 0.0), min(high, 100.0))
+
+
+def compare(first: Result, second: Result) -> Estimate:
+    """The first's accuracy minus the second's."""
+    if not are_paired(first, second):
+        raise ValueError(f"{first.cell} and {second.cell} have no results on the same splits")
+    pairs = zip(first.records, second.records, strict=True)
+    return _estimate(first, [100.0 * one.correct - 100.0 * other.correct for one, other in pairs])
+
+
+def are_paired(first: Result, second: Result) -> bool:
+    splits = [[(r.fingerprint, r.train, r.test) for r in result.records] for result in (first, second)]
+    return bool(first.records) and splits[0] == splits[1]
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Adjusted, so that the chance of any false finding among them is at most the level used."""
+    order = np.argsort(p_values)
+    scaled = np.asarray(p_values)[order] * np.arange(len(order), 0, -1)
+    return np.minimum(np.maximum.accumulate(scaled), 1)[np.argsort(order)].tolist()
+
+
+def corrected_t(scores: np.ndarray, n_train: int, n_test: int) -> Estimate:
+    """Nadeau and Bengio's test, on one score for each of several overlapping random splits."""
+    error = scores.std(ddof=1) * math.sqrt(1 / len(scores) + n_test / n_train)
+    return _student(scores.mean(), error, len(scores) - 1, "corrected-t")
+
+
+def bootstrap(scores: np.ndarray, units: np.ndarray, test: Test = "class-bootstrap") -> Estimate:
+    """The mean score, with an error from resampling whole units: `units` gives each score's."""
+    _, members, sizes = np.unique(units, return_inverse=True, return_counts=True)
+    count = len(sizes)
+    if count < 2:
+        return _student(scores.mean(), 0, 0, test)
+    # Drawing how often each kind of unit comes up is quick, and blind to the units' names and order.
+    kinds, shares = np.unique(np.bincount(members, scores) + 1j * sizes, return_counts=True)
+    draws = np.random.RandomState(0).multinomial(count, shares / count, RESAMPLES)
+    means = (draws @ kinds.real) / (draws @ kinds.imag)
+    # With few units, the plain bootstrap's spread and percentiles are both too narrow.
+    return _student(scores.mean(), means.std() * math.sqrt(count / (count - 1)), count - 1, test)
+
+
+def _estimate(result: Result, scores: list[np.ndarray]) -> Estimate:
+    """`scores` has an array for each record, with a number for each test sample."""
+    assert result.catalogue is not None
+    rule, records = resolved_rule(result.cell.protocol.split, result.catalogue), result.records
+    if not (rule.shots or rule.given) and len(records) > 1:
+        means = np.array([repeat.mean() for repeat in scores])
+        return corrected_t(means, len(records[0].train), len(records[0].test))
+    # A cell's mean counts every repeat alike, whatever its number of test samples.
+    usual = sum(map(len, scores)) / len(scores)
+    pooled = np.concatenate([repeat * (usual / len(repeat)) for repeat in scores])
+    classes = np.concatenate([record.truth for record in records])
+    if len(set(classes.tolist())) >= FEWEST_CLASSES:
+        return bootstrap(pooled, classes)
+    return bootstrap(pooled, np.concatenate([record.test for record in records]), "sample-bootstrap")
+
+
+def _student(value: float, error: float, freedom: int, test: Test) -> Estimate:
+    value = round(float(value), 10) + 0.0  # neither rounding error nor a minus zero is a difference
+    if error < 1e-10:
+        return Estimate(value, None, None, None if value else 1.0, test)
+    margin = float(stdtrit(freedom, 0.975) * error)
+    return Estimate(
+        value, value - margin, value + margin, float(2 * stdtr(freedom, -abs(value) / error)), test
+    )
