@@ -1,0 +1,112 @@
+"""Everything that the report and the figures draw on, computed when first asked for."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TypeVar
+
+from euler_bench.audit import plan
+from euler_bench.audit.convergence import Convergence, measure_convergence
+from euler_bench.audit.margins import Margins, measure_margins
+from euler_bench.audit.recovery import OCCLUSIONS, Recovery, measure_recovery
+from euler_bench.audit.stored import Kind, measure
+from euler_bench.data.dataset import Dataset
+from euler_bench.data.known import KNOWN_SETS
+from euler_bench.errors import MissingDataError
+from euler_bench.experiments.runner import Result, Workspace, compute
+from euler_bench.experiments.settings import apply_settings
+from euler_bench.protocols.cell import Cell
+from euler_bench.protocols.protocol import Protocol, built_in_protocol
+from euler_bench.protocols.splits import Split
+
+Key = TypeVar("Key")
+
+ONE_PROTOCOL_A_SET = ("ar-exp1", "coil20", "pie", "lfwcrop")
+
+
+@dataclass
+class Evidence:
+    """Whatever needs a missing data set is left out, and noted in `missing`."""
+
+    workspace: Workspace
+    full: bool = False  # readings on all of each protocol's splits
+    repeats: int | None = None  # at most
+    seed: int | None = None
+    device: str = "cpu"
+    missing: dict[str, str] = field(default_factory=dict)  # how to get each data set, by its name
+    _results: dict[str, Result] = field(default_factory=dict)
+
+    @property
+    def results(self) -> list[Result]:
+        """All that have been asked for."""
+        return list(self._results.values())
+
+    def run(self, groups: Mapping[Key, Iterable[Cell]]) -> dict[Key, list[Result]]:
+        """All groups at once, so that they share splits and workers."""
+        cells = {key: self._adjusted(group) for key, group in groups.items()}
+        wanted = {repr(cell): cell for group in cells.values() for cell in group}
+        new = {name: cell for name, cell in wanted.items() if name not in self._results}
+        self._results |= zip(new, compute(new.values(), self.workspace), strict=True)
+        for result in self.results:
+            if result.missing:
+                self.missing[str(result.cell.protocol.data.name)] = result.missing
+        return {key: [self._results[repr(cell)] for cell in group] for key, group in cells.items()}
+
+    def protocol(self, name: str) -> Protocol | None:
+        """None if its data is missing."""
+        protocol = built_in_protocol(name)
+        try:
+            self.workspace.library.catalogue(protocol.data)
+        except MissingDataError as error:
+            self.missing[str(protocol.data.name)] = str(error)
+            return None
+        return protocol if self.seed is None else protocol.model_copy(update={"seed": self.seed})
+
+    @cached_property
+    def paper(self) -> list[Result]:
+        """The 36 cells, those with no data included."""
+        return self.run({"": plan.paper_cells()})[""]
+
+    @cached_property
+    def readings(self) -> dict[str, list[Result]]:
+        """The cells that each reading changes."""
+        return self.run({name: plan.reading_cells(name, self.full) for name in plan.audit_plan().readings})
+
+    @cached_property
+    def gamma_curves(self) -> dict[str, dict[float, Result]]:
+        """By preprocessing."""
+        curves: dict[str, dict[float, Result]] = {}
+        for gamma, results in self.run({g: plan.gamma_cells(g) for g in plan.audit_plan().gammas}).items():
+            for result in results:
+                if result.records:
+                    curves.setdefault(result.cell.preprocess, {})[gamma] = result
+        return curves
+
+    @cached_property
+    def margins(self) -> dict[str, Margins]:
+        """By protocol, as are the other measurements."""
+        return self._measure(Margins, measure_margins, ONE_PROTOCOL_A_SET)
+
+    @cached_property
+    def convergence(self) -> dict[str, Convergence]:
+        return self._measure(Convergence, measure_convergence, ONE_PROTOCOL_A_SET)
+
+    @cached_property
+    def recovery(self) -> dict[str, Recovery]:
+        return self._measure(Recovery, measure_recovery, OCCLUSIONS)
+
+    def _measure(
+        self, kind: type[Kind], take: Callable[[Dataset, Split], Kind], names: Iterable[str]
+    ) -> dict[str, Kind]:
+        present = filter(None, map(self.protocol, names))
+        return {protocol.name: measure(kind, take, protocol, self.workspace) for protocol in present}
+
+    def _adjusted(self, cells: Iterable[Cell]) -> list[Cell]:
+        cells = plan.at_most(cells, self.repeats) if self.repeats else cells
+        seeded = apply_settings(cells, {} if self.seed is None else {"seed": self.seed})
+        return [replace(cell, device=self.device) for cell in seeded]
+
+
+def set_title(protocol: str) -> str:
+    """Of a built-in protocol's data set."""
+    return KNOWN_SETS[str(built_in_protocol(protocol).data.name)].title.partition(" (")[0]
