@@ -93,15 +93,12 @@ _WORK_OPTIONS = (
     click.option("--force", is_flag=True, help="Recompute what is stored."),
 )
 
-_OUTPUT_OPTIONS = (
-    click.option(
-        "--format",
-        "format_name",
-        type=click.Choice(["text", "markdown", "csv", "json", "latex"], case_sensitive=False),
-        default="text",
-        show_default=True,
-    ),
-    click.option("--no-paper", is_flag=True, help="Leave out the paper's figures."),
+format_option = click.option(
+    "--format",
+    "format_name",
+    type=click.Choice(["text", "markdown", "csv", "json", "latex"], case_sensitive=False),
+    default="text",
+    show_default=True,
 )
 
 
@@ -114,9 +111,8 @@ def work_options(command: Command) -> Command:
 
 def output_options(command: Command) -> Command:
     """Add `format_name` and `no_paper`."""
-    for option in reversed(_OUTPUT_OPTIONS):
-        option(command)
-    return command
+    no_paper = click.option("--no-paper", is_flag=True, help="Leave out the paper's figures.")
+    return format_option(no_paper(command))
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -55,9 +54,8 @@ FORMATS: dict[str, tuple[str, Callable[[Sequence[Table]], str]]] = {
 
 def save(table: Table, folder: Path) -> None:
     """In every format. The JSON file is the run's manifest: it names each cell's records."""
-    stem = re.sub(r"[^\w-]+", "_", table.name)[:60]
     for suffix, render in FORMATS.values():
-        write_atomically(folder / (stem + suffix), render([table]))
+        write_atomically(folder / (table.stem + suffix), render([table]))
 
 
 def _objects(tables: Sequence[Table]) -> list[dict[str, Any]]:

@@ -70,11 +70,12 @@ class Summary(BaseModel):
         return self.model_copy(update=dict.fromkeys(("paper_mean", "paper_std", "difference")))
 
 
-def rows_of(cells: Iterable[Summary]) -> dict[Row, dict[str, Summary]]:
+def rows_of(cells: Iterable[Summary], by_preprocess: bool = True) -> dict[Row, dict[str, Summary]]:
     """Each row's cells, by method."""
     rows: dict[Row, dict[str, Summary]] = {}
     for cell in cells:
-        rows.setdefault(cell.row, {})[cell.method] = cell
+        protocol, preprocess, point = cell.row
+        rows.setdefault((protocol, preprocess if by_preprocess else "", point), {})[cell.method] = cell
     return rows
 
 

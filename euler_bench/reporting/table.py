@@ -1,6 +1,7 @@
 """Lay summaries out as rows, columns and footnotes, for any format to draw."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -15,6 +16,10 @@ class Table:
     cells: tuple[Summary, ...]
     names_preprocess: bool = True  # in each row's label; otherwise the title does
     notes: tuple[str, ...] = ()  # on the table as a whole
+
+    @property
+    def stem(self) -> str:
+        return re.sub(r"[^\w-]+", "_", self.name)[:60]
 
     def without_paper(self) -> "Table":
         return replace(self, cells=tuple(cell.without_paper() for cell in self.cells))
@@ -53,7 +58,7 @@ def lay_out(table: Table) -> Layout:
     footnotes, with_paper = _Footnotes(), any(cell.paper_mean is not None for cell in table.cells)
     header = [Entry(one_line(c.method_label), footnotes.marks(c.method_notes)) for c in columns.values()]
     groups = []
-    for row in rows_of(table.cells).values():
+    for row in rows_of(table.cells, table.names_preprocess).values():
         cells = [row.get(method) for method in columns]
         first = next(iter(row.values()))
         label = Entry(row_label(first, table.names_preprocess), footnotes.marks(first.protocol_notes))

@@ -1,0 +1,40 @@
+"""A sweep's table and its plot."""
+
+from collections.abc import Sequence
+
+from matplotlib.figure import Figure
+
+from euler_bench.experiments.runner import Result
+from euler_bench.experiments.sweep import Axes, Point
+from euler_bench.reporting.curves import draw_curves, is_numeric
+from euler_bench.reporting.summary import Summary, summarise
+from euler_bench.reporting.table import Table, spelt
+
+OPTIMISTIC = (
+    "These are test accuracies, so the best point's is optimistic. To report a chosen setting, "
+    "list the values as the method's `candidates`: they are then chosen on the training samples alone."
+)
+
+
+def sweep_table(points: Sequence[Point], results: Sequence[Result]) -> Table:
+    """A row for each point and preprocessing. `points` has one for each result."""
+    cells = tuple(
+        summarise(result).without_paper().model_copy(update={"point": point})
+        for point, result in zip(points, results, strict=True)
+    )
+    protocol, keys = results[0].cell.protocol.name, list(points[0])
+    title = f"{protocol}: accuracy against {' and '.join(keys)}"
+    return Table("-".join(["sweep", protocol, *keys]), title, cells, notes=(OPTIMISTIC,))
+
+
+def sweep_figure(table: Table, axes: Axes) -> Figure:
+    """The longest list of numbers runs along x. Other settings make panels or, with one method, lines."""
+    key = max(axes, key=lambda key: (len(axes[key]) > 1, is_numeric(axes[key]), len(axes[key])))
+    one_method = len({cell.method for cell in table.cells}) == 1
+    panels: dict[str, dict[str, list[Summary]]] = {}
+    for cell in table.cells:
+        rest = spelt({name: value for name, value in cell.point.items() if name != key})
+        title, label = [cell.protocol_label, cell.preprocess], [cell.method_label]
+        (label if one_method else title).extend(filter(None, [rest]))
+        panels.setdefault(", ".join(title), {}).setdefault(", ".join(label), []).append(cell)
+    return draw_curves(panels, key, key)
