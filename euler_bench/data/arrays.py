@@ -36,8 +36,29 @@ def _collection(file: File, part: Part, spec: DataSpec) -> Collection:
     else:
         images = _as_images(where, part.samples, "column" if file.suffix == ".mat" else "row", spec)
         samples, stored_shape = _grey_floats(where, images, spec), images.shape[1:3]
-    names = [f"{part.variable} #{number}" for number in range(1, len(samples) + 1)]
-    return Collection(str(file), samples, part.labels, names, frozenset({stored_shape}))
+    names = [f"{file.basename}: {part.variable} #{number}" for number in range(1, len(samples) + 1)]
+    return Collection(
+        str(file),
+        samples,
+        part.labels,
+        names,
+        frozenset({stored_shape}),
+        notes=_guess_notes(part.samples, spec),
+    )
+
+
+def _guess_notes(samples: np.ndarray, spec: DataSpec) -> tuple[str, ...]:
+    """Feature vectors often have a square length too."""
+    if (
+        samples.ndim > 2
+        or spec.name
+        or spec.vectors
+        or spec.image_shape
+        or _line_length(pixels.probe(samples))
+    ):
+        return ()
+    shape = times([math.isqrt(samples.shape[1])] * 2)
+    return (f"The rows were read as {shape} images. If they are not images, use {option('vectors')}.",)
 
 
 def _require_finite(where: str, samples: np.ndarray) -> None:

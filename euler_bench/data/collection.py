@@ -1,6 +1,7 @@
 """Samples as a reader hands them over, and the step that makes a Dataset of them."""
 
 import hashlib
+from collections import defaultdict
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -25,6 +26,7 @@ class Collection:
     stored_shapes: frozenset[tuple[int, ...]]  # before any shrinking
     fixed_train: np.ndarray | None = None
     unreadable: tuple[str, ...] = ()  # one message for each image that was left out
+    notes: tuple[str, ...] = ()  # what a reader of the results should know
 
     def take(self, indices: list[int]) -> "Collection":
         return replace(
@@ -62,6 +64,7 @@ def join_pair(train: Collection, test: Collection) -> Collection:
         train.stored_shapes | test.stored_shapes,
         np.repeat([True, False], [len(train.labels), len(test.labels)]),
         train.unreadable + test.unreadable,
+        tuple(dict.fromkeys(train.notes + test.notes)),
     )
 
 
@@ -78,8 +81,17 @@ def to_dataset(collection: Collection, order: np.ndarray) -> Dataset:
         shots=_number_within_class(labels),
         order=order,
         fixed_train=collection.fixed_train,
+        notes=collection.notes,
     )
     return Dataset(catalogue, samples, tuple(collection.names))
+
+
+def duplicates(samples: np.ndarray) -> list[list[int]]:
+    """Groups of samples that are exactly equal."""
+    groups = defaultdict(list)
+    for index, sample in enumerate(samples):
+        groups[hashlib.sha256(sample.data).digest()].append(index)
+    return [group for group in groups.values() if len(group) > 1]
 
 
 def content_order(samples: np.ndarray) -> np.ndarray:

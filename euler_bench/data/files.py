@@ -26,6 +26,9 @@ CONTACT_SHEET_PREFIX = "contact-sheet-"
 
 # Hidden and system files, our own contact sheets, and Extended Yale B's shots with no flash.
 _STRAY = re.compile(rf"\.(?!\.$)|(__MACOSX|@eaDir)$|{CONTACT_SHEET_PREFIX}|yaleB\d+_P\d+_Ambient\.", re.I)
+_NO_PICTURE = re.compile(
+    r"(readme|licen[cs]e|copying).*|.*\.(txt|md|pdf|html?|json|xml|ya?ml|db|ini|log|info|bad|py|m|zip)", re.I
+)
 _ZIP_UTF8_FLAG = 0x800
 # zipfile raises RuntimeError for a password, and its subclass NotImplementedError for a rare compression.
 _READ_ERRORS = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
@@ -81,6 +84,12 @@ def natural_key(text: str) -> tuple[list[str | int], str]:
 
 def with_suffix(files: list[File], suffixes: frozenset[str] | set[str]) -> list[File]:
     return [file for file in files if file.suffix in suffixes]
+
+
+def is_familiar(file: File) -> bool:
+    """Whether it is read as data, or is plainly no picture."""
+    readable = file.suffix in IMAGE_SUFFIXES or file.suffix in ARRAY_SUFFIXES | TABLE_SUFFIXES
+    return readable or bool(_NO_PICTURE.fullmatch(file.basename))
 
 
 def disk_file(path: Path, name: str = "", root: Path | None = None) -> File:

@@ -1,13 +1,12 @@
 """What `data check` says about a data set."""
 
-import hashlib
-from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from euler_bench.data import own
+from euler_bench.data.collection import duplicates
 from euler_bench.data.dataset import Dataset
 from euler_bench.data.loading import load
 from euler_bench.data.spec import DataSpec
@@ -55,14 +54,6 @@ def summary(inspection: Inspection) -> str:
     }
     rows = [("" if n else name, line) for name, lines in facts.items() for n, line in enumerate(lines)]
     return "\n".join(f"{name:<14}{line}" for name, line in rows)
-
-
-def duplicates(samples: np.ndarray) -> list[list[int]]:
-    """Groups of samples that are exactly equal."""
-    groups = defaultdict(list)
-    for index, sample in enumerate(samples):
-        groups[hashlib.sha256(sample.data).digest()].append(index)
-    return [group for group in groups.values() if len(group) > 1]
 
 
 def _describe_group(dataset: Dataset, group: list[int]) -> str:

@@ -125,7 +125,8 @@ def _parse(table: File, spec: DataSpec) -> tuple[list[Row], list[str], int]:
     if start is None or start == len(rows):
         raise UserError(
             f"{table} names no image files. It needs a column of file names and one of labels; "
-            f"if the names have no suffix, give that column's heading with {option('file_column', 'NAME')}."
+            f"if the names have no suffix, give that column's heading with {option('file_column', 'NAME')}. "
+            "If it holds the samples' values themselves, save them and the labels as X and y in an .npz file."
         )
     header = rows[start - 1].cells if start and (headed or sum(map(bool, rows[start - 1].cells)) > 1) else []
     rows = [row for row in rows[start:] if row.cells != header]

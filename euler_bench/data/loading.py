@@ -40,5 +40,6 @@ def source_digest(spec: DataSpec, data_dir: Path) -> str:
     if spec.name:
         return sources.digest(sources.known_files(spec.name, data_dir))
     with ExitStack() as stack:
-        halves = [sources.digest(sources.own_source(path, spec, stack).on_disk) for path in spec.paths]
+        found = [sources.own_source(path, spec, stack) for path in spec.paths]
+        halves = [sources.digest(source.on_disk, ascii(source.unknown)) for source in found]
     return sources.digest([], " ".join(halves))

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from euler_bench.data.arrays import read_array
-from euler_bench.data.collection import Collection, content_order, join_pair, to_dataset
+from euler_bench.data.collection import Collection, content_order, duplicates, join_pair, to_dataset
 from euler_bench.data.counts import count_mismatch
 from euler_bench.data.dataset import Dataset
 from euler_bench.data.files import File
@@ -33,7 +33,20 @@ def read_own(spec: DataSpec) -> Collection:
 
 
 def own_dataset(collection: Collection) -> Dataset:
-    return to_dataset(collection, content_order(collection.samples))
+    noted = replace(collection, notes=collection.notes + _leak_notes(collection))
+    return to_dataset(noted, content_order(collection.samples))
+
+
+def _leak_notes(collection: Collection) -> tuple[str, ...]:
+    """A test sample that is also a training sample flatters every method."""
+    groups, train = duplicates(np.ascontiguousarray(collection.samples)), collection.fixed_train
+    if train is None:
+        count = sum(len(group) - 1 for group in groups)
+        note = f"{count} sample(s) are exact copies of others, so a split may test on what it trained on."
+    else:
+        count = sum((~train[group]).sum() for group in groups if train[group].any())
+        note = f"{count} of the {(~train).sum()} test samples are exact copies of training samples."
+    return (note,) if count else ()
 
 
 def check_own(collection: Collection, spec: DataSpec) -> None:
@@ -65,8 +78,13 @@ def _read(path: Path, spec: DataSpec, prefix: str) -> Collection:
         if source.listing:
             return _listed_images(source.where, source.listing, spec)
         if pair := train_and_test(source.where, source.images):
-            return join_pair(*(_labelled_images(source.where, files, spec) for files in pair))
-        return _labelled_images(source.where, source.images, spec)
+            collection = join_pair(*(_labelled_images(source.where, files, spec) for files in pair))
+        else:
+            collection = _labelled_images(source.where, source.images, spec)
+        if not source.unknown:
+            return collection
+        note = f"{len(source.unknown)} file(s) with no image suffix were left out: {some(source.unknown, 3)}."
+        return replace(collection, notes=(note,))
 
 
 def _listed_images(where: str, listing: Listing, spec: DataSpec) -> Collection:

@@ -13,6 +13,7 @@ from euler_bench.data.files import (
     File,
     disk_file,
     folder_files,
+    is_familiar,
     walk,
     with_suffix,
     zip_files,
@@ -36,6 +37,7 @@ class Source:
     images: tuple[File, ...] = ()
     listing: Listing | None = None  # where a CSV labels the images
     on_disk: tuple[File, ...] = ()  # the files whose bytes decide all of the above
+    unknown: tuple[str, ...] = ()  # other files in subfolders, which may be images that we cannot read
 
 
 def own_source(path: Path, spec: DataSpec, stack: ExitStack) -> Source:
@@ -64,7 +66,8 @@ def _folder_source(where: str, files: list[File], spec: DataSpec, stack: ExitSta
         table = None if spec.name else _label_table(where, files, images, spec)
         if table:
             return _whole_table_source(table, images, spec)
-        return Source(where, images=tuple(images), on_disk=tuple(images))
+        unknown = tuple(file.name for file in files if "/" in file.name and not is_familiar(file))
+        return Source(where, images=tuple(images), on_disk=tuple(images), unknown=unknown)
     if len(packed) > 1:
         raise UserError(f"{where} holds {some(file.name for file in packed)}. Give the path of one of them.")
     if not packed:
