@@ -11,7 +11,7 @@ import click
 import numpy as np
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from benchmarks import coding, commands, estimators, peers
+from benchmarks import coding, commands, estimators, peers, readers
 from benchmarks.problems import PROTOCOLS, cases
 from benchmarks.timing import Row, print_table
 from euler_bench.solvers.coder import warm_up
@@ -42,7 +42,7 @@ _TABLES: dict[str, tuple[str, Callable[..., Row], tuple[str, ...], tuple[dict, .
         ({},),
     ),
 }
-_PARTS = (*_TABLES, "scaling", "commands")
+_PARTS = (*_TABLES, "scaling", "readers", "commands")
 
 
 def _rows(data_dir: Path, measure: Callable[..., Row], protocols: tuple, settings: tuple) -> Iterator[Row]:
@@ -76,6 +76,8 @@ def main(parts: tuple[str, ...], data_dir: Path) -> None:
         if "scaling" in parts:
             case = next(cases(data_dir, ("ar-exp1",)), present[0])
             print_table(f"Ten times the signals or the atoms: {case}", estimators.scaling(case))
+    if "readers" in parts:
+        print_table("Reading 48×48 images", readers.readers())
     if "commands" in parts:
         print_table("Commands, on all cores", commands.commands(data_dir, measured))
 
