@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @click.command(short_help="Print the paper's tables, running what is not yet stored.")
-@click.argument("names", metavar="[3|4|5|6|summary]...", nargs=-1)
+@click.argument("names", metavar="[3|4|5|6|summary|tuned|extended]...", nargs=-1)
 @click.option("--all", "all_tables", is_flag=True, help="Tables 3 to 6.")
 @click.option(
     "--reference", is_flag=True, help="Print the results that come with euler-bench. Needs no data."
@@ -31,7 +31,11 @@ if TYPE_CHECKING:
 @work_options
 @output_options
 def table(format_name: str, no_paper: bool, save_reference: Path | None, **options: Any) -> None:
-    """Print tables with the paper's figures beside ours. `summary` has all six protocols in one."""
+    """Print tables with the paper's figures beside ours, and the methods compared in pairs.
+
+    `summary` has all six protocols in one. `tuned` adds each method tuned by cross-validation, and
+    `extended` the baselines and euler-bench's own method.
+    """
     from euler_bench.cli.output import conclude, show
     from euler_bench.experiments.runner import compute
     from euler_bench.reporting.tables import results_table, under_reading

@@ -59,7 +59,8 @@ def robustness_caption() -> str:
     whole = " and ".join(built_in_method(name).label for name in plan.full_size)
     return (
         f"{splits} of each data set, with clean training images. Every method is tested on the same "
-        f"corrupted images. {whole} takes them at full size, and the others after the {plan.preprocess} preprocessing."
+        f"corrupted images. {whole} takes them at full size, and the others after the "
+        f"{plan.preprocess} preprocessing."
     )
 
 

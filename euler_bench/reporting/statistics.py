@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
 
 from euler_bench.experiments.runner import Result
 from euler_bench.protocols.splits import resolved_rule
@@ -95,6 +94,8 @@ def _estimate(result: Result, scores: list[np.ndarray]) -> Estimate:
 
 
 def _student(value: float, error: float, freedom: int, test: Test) -> Estimate:
+    from scipy.special import stdtr, stdtrit  # slow to import, and --reference needs none of it
+
     value = round(float(value), 10) + 0.0  # neither rounding error nor a minus zero is a difference
     if error < 1e-10:
         return Estimate(value, None, None, None if value else 1.0, test)

@@ -28,6 +28,10 @@ def test_all_that_bears_on_a_prediction_changes_the_key():
         key(dimensions=5),
         key(centre=True),
         key(seed=1),
+        key(corruption="block", level=0.1),
+        key(corruption="block", level=0.2),
+        key(corruption="pixels", level=0.2),
+        key(replace(CELL, device="cuda")),
         key(train_per_class=5),
         key(replace(CELL, preprocess="none")),
         key(catalogue=replace(CATALOGUE, fingerprint="abd")),
@@ -36,10 +40,11 @@ def test_all_that_bears_on_a_prediction_changes_the_key():
 
 
 def test_nothing_else_does():
-    assert key() == key(pixels=5) == key(repeats=7) == key(replace(CELL, method=find_method("Mine=src")))
+    assert key() == key(pixels=5) == key(repeats=7) == key(corruption="block", level=0)
+    assert key() == key(replace(CELL, method=find_method("Mine=src")))
 
 
-@pytest.mark.parametrize("file", ["solvers/gap.py", "features/pca.py", "experiments/preprocessing.py"])
+@pytest.mark.parametrize("file", ["solvers/gap.py", "features/pca.py", "experiments/tuning.py", "devices.py"])
 def test_editing_the_numerical_code_changes_the_key(tmp_path, monkeypatch, file):
     package = shutil.copytree(Path(keys.__file__).parents[1], tmp_path / "copy")
     monkeypatch.setattr(keys, "_PACKAGE", package)

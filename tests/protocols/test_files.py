@@ -103,7 +103,7 @@ def test_a_setting_for_one_method_wins_over_one_for_all():
         ("gama=1", "Did you mean 'gamma'"),
         ("euler.gamma=1", "Did you mean 'euler-src.gamma'"),
         ("dimensions=0", "must be greater than 0"),
-        ("dimensions=null", "needs a number"),
+        ("dimensions=null", "needs a value"),
         ("alpha", "NAME=VALUE"),
     ],
 )
