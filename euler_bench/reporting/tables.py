@@ -29,7 +29,7 @@ def named_table(name: str, cells: Sequence[Summary], absent: Sequence[str] = ())
     """One of configs/tables.yaml. `absent` labels the rows whose data is missing."""
     shape = table_shapes()[name]
     notes = (f"Left out for want of data: {'; '.join(dict.fromkeys(absent))}.",) if absent else ()
-    return Table(f"table-{name}", shape.title, tuple(adjusted(cells)), len(shape.preprocess) > 1, notes)
+    return Table(f"table-{name}", shape.title, tuple(adjusted(cells)), not shape.in_paper, notes)
 
 
 def under_reading(table: Table, reading: str | None) -> Table:
