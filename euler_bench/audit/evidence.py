@@ -52,6 +52,9 @@ class Evidence:
                 self.missing[str(result.cell.protocol.data.name)] = result.missing
         return {key: [self._results[repr(cell)] for cell in group] for key, group in cells.items()}
 
+    def run_cells(self, cells: Iterable[Cell]) -> list[Result]:
+        return self.run({"": cells})[""]
+
     def protocol(self, name: str) -> Protocol | None:
         """None if its data is missing."""
         protocol = built_in_protocol(name)
@@ -65,7 +68,7 @@ class Evidence:
     @cached_property
     def paper(self) -> list[Result]:
         """The 36 cells, those with no data included."""
-        return self.run({"": plan.paper_cells()})[""]
+        return self.run_cells(plan.paper_cells())
 
     @cached_property
     def readings(self) -> dict[str, list[Result]]:

@@ -14,7 +14,10 @@ CLEAN_SHOT = {21: 14, 22: 18, 23: 19, 24: 14, 25: 18, 26: 19}
 LAST_BARE_SHOT = 7
 OCCLUSIONS = {"ar-exp1": "sunglasses", "ar-exp2": "scarves"}
 TRAININGS = {"paper": "the paper's", "bare": "bare faces only"}
-METHODS = ("euler-src", "src")
+# At γ = 1.9 black lies next to white, so inverting the map leaves speckles that PSNR punishes. Applying the
+# code to the training images' pixels avoids them, and shows whether a finding rests on that.
+ON_PIXELS = "euler-src on pixels"
+METHODS = ("src", "euler-src", ON_PIXELS)
 
 
 class Recovery(Measurement):
@@ -52,8 +55,10 @@ def recover(dataset: Dataset, split: Split, training: str, method: str, images: 
 
     bare = split.train[dataset.catalogue.shots[split.train] <= LAST_BARE_SHOT]
     train = {"paper": split.train, "bare": bare}[training]
-    model = EulerSRC() if method == "euler-src" else SRC()
-    model.fit(_stretched(dataset, train), dataset.catalogue.labels[train])
+    model, atoms = SRC() if method == "src" else EulerSRC(), _stretched(dataset, train)
+    model.fit(atoms, dataset.catalogue.labels[train])
+    if method == ON_PIXELS:
+        return np.tensordot(model.encode(images).codes.real, atoms, 1).clip(0, 1)
     return model.reconstruct(images).clip(0, 1)
 
 

@@ -1,0 +1,135 @@
+"""Every reading beside the default: a map of the changes, and the tables behind it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from euler_bench.audit.evidence import Evidence
+from euler_bench.audit.plan import PREPROCESSINGS
+from euler_bench.audit.sensitivity import Place, Sensitivity, Shift, sensitivity
+from euler_bench.audit.verdicts import TOLERANCE
+from euler_bench.protocols.method import built_in_method
+from euler_bench.protocols.protocol import PAPER_METHODS, built_in_protocol
+from euler_bench.reporting import plots
+from euler_bench.reporting.figures.exhibit import Exhibit, copy_notes, flagged, plain_table
+from euler_bench.reporting.table import Layout
+
+_FULL_COLOUR = 12  # points
+
+
+def readings(evidence: Evidence) -> Exhibit | None:
+    study = sensitivity(evidence.paper, evidence.readings)
+    if not study.readings:
+        return None
+    counts = ", ".join(
+        f"{built_in_protocol(name).label}: {study.repeats[name]}" for name in _protocols(study)
+    )
+    caption = [
+        "Each reading's accuracy minus the default's, in points, on the same splits (a reading that changes "
+        "the training size has the same seeds). A blank cell is one that the reading does not change.",
+        f"Number of splits: {counts}.",
+        *["So few splits leave small changes in doubt; `--full` runs them all."] * (not evidence.full),
+        *copy_notes(evidence, study.repeats),
+    ]
+    tables = [_overview(study), *_details(study)]
+    return Exhibit("How each reading moves the cells", " ".join(caption), lambda: _draw(study), tables)
+
+
+def _protocols(study: Sensitivity) -> list[str]:
+    return list(dict.fromkeys(place.protocol for place in study.default if place.protocol in study.repeats))
+
+
+def _labels(study: Sensitivity) -> list[str]:
+    comparable = {place.protocol: shift.comparable for place, shift in study.default.items()}
+    return [flagged(built_in_protocol(name).label, comparable[name]) for name in _protocols(study)]
+
+
+def _overview(study: Sensitivity) -> Layout:
+    def standing(name: str | None) -> list[str]:
+        return [str(study.reproduced(name)), str(study.leads(name, "src")), str(study.leads(name, "rsr"))]
+
+    rows = [
+        [name, *standing(name), str(study.more_accurate(name)), str(study.nearer_the_paper(name))]
+        for name in study.readings
+    ]
+    header = [
+        "reading",
+        f"cells within {TOLERANCE} points",
+        "Euler SRC above SRC",
+        "Euler SRC above RSR",
+        "more accurate on",
+        "nearer the paper on",
+    ]
+    notes = [
+        "The first column counts comparable cells, and the next two count rows by their means, untested. The "
+        "last two count data sets, by the mean over the cells that the reading changes; the very last takes "
+        "comparable data only. The default's row is for the same splits, so it can differ from Tables 3–6."
+    ]
+    return plain_table(
+        "The readings at a glance", header, [["default", *standing(None), "", ""], *rows], notes
+    )
+
+
+def _details(study: Sensitivity) -> Iterator[Layout]:
+    protocols = _protocols(study)
+    for method in PAPER_METHODS:
+        for step in PREPROCESSINGS:
+            places = [Place(protocol, step, method) for protocol in protocols]
+            defaults = [study.default.get(place) for place in places]
+            rows = [
+                ["paper", *(f"{each.paper:.1f}" if each else "" for each in defaults)],
+                ["default", *(f"{each.default:.1f}" if each else "" for each in defaults)],
+                *(
+                    [name, *(_beside_default(shifts.get(place)) for place in places)]
+                    for name, shifts in study.readings.items()
+                    if shifts.keys() & set(places)
+                ),
+            ]
+            yield plain_table(
+                f"{built_in_method(method).label} with {step}, by reading",
+                ["", *_labels(study)],
+                rows,
+                ["Accuracy in %, and the change from the default."],
+            )
+
+
+def _beside_default(shift: Shift | None) -> str:
+    return f"{shift.accuracy:.1f} ({shift.change:+z.1f})" if shift else ""
+
+
+@plots.style()
+def _draw(study: Sensitivity) -> Figure:
+    protocols = _protocols(study)
+    panels = {method: rows for method in PAPER_METHODS if (rows := _changes(study, method))}
+    heights = [len(rows) for rows in panels.values()]
+    figure = plots.new_figure(1.4 + 0.2 * sum(heights))
+    grid = figure.subplots(len(panels), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
+    for axes, (method, rows) in zip(grid, panels.items(), strict=True):
+        changes = np.array(list(rows.values()))
+        axes.imshow(changes, cmap="RdBu", vmin=-_FULL_COLOUR, vmax=_FULL_COLOUR, aspect="auto")
+        for y, x in np.argwhere(np.isfinite(changes)):
+            colour = "white" if abs(changes[y, x]) > 0.6 * _FULL_COLOUR else "black"
+            axes.text(x, y, f"{changes[y, x]:+z.1f}", ha="center", va="center", size=7.5, color=colour)
+        axes.axvline(len(protocols) - 0.5, color="black", linewidth=0.8)
+        axes.set_yticks(range(len(rows)), list(rows))
+        axes.set_ylabel(built_in_method(method).label, weight="bold")
+        axes.tick_params(length=0)
+        axes.spines[:].set_visible(False)
+        axes.grid(False)
+    labels = _labels(study) * len(PREPROCESSINGS)
+    grid[-1].set_xticks(range(len(labels)), labels, rotation=40, ha="right", rotation_mode="anchor")
+    for number, step in enumerate(PREPROCESSINGS):
+        grid[0].text((number + 0.5) * len(protocols) - 0.5, -0.7, step, ha="center", va="bottom")
+    figure.align_ylabels()
+    return figure
+
+
+def _changes(study: Sensitivity, method: str) -> dict[str, list[float]]:
+    """For each reading that bears on the method, with NaN where it changes nothing."""
+    places = [Place(protocol, step, method) for step in PREPROCESSINGS for protocol in _protocols(study)]
+    return {
+        name: [shifts[place].change if place in shifts else np.nan for place in places]
+        for name, shifts in study.readings.items()
+        if shifts.keys() & set(places)
+    }

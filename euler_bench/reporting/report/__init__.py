@@ -1,0 +1,1 @@
+"""The report: its sections, and their rendering as one HTML page and as Markdown."""

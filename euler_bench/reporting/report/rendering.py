@@ -1,0 +1,64 @@
+"""Write a document as one self-contained HTML page, and as Markdown with its pictures beside it."""
+
+import base64
+from pathlib import Path
+
+import jinja2
+
+from euler_bench.audit.claims import Claim
+from euler_bench.experiments.store import write_atomically
+from euler_bench.reporting.figures.catalogue import FIGURES
+from euler_bench.reporting.plain import as_markdown
+from euler_bench.reporting.report.document import Block, Document, Folded, Picture
+from euler_bench.reporting.table import Layout
+
+
+def as_html(document: Document) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__, "."),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
+    environment.filters["kind"] = lambda block: type(block).__name__
+    return environment.get_template("page.html").render(document=document)
+
+
+def as_markdown_page(document: Document) -> str:
+    parts = [f"# {document.title}", *document.introduction]
+    for section in document.sections:
+        parts += [f"## {section.title}", *map(_markdown, section.blocks)]
+    return "\n\n".join(part.rstrip() for part in parts) + "\n"
+
+
+def write_report(document: Document, folder: Path) -> list[Path]:
+    """The paths of the page and of the Markdown."""
+    pages = {folder / "report.html": as_html(document), folder / "report.md": as_markdown_page(document)}
+    for path, text in pages.items():
+        write_atomically(path, text)
+    # People share this folder, so an earlier report's faces must not stay in it.
+    for name in FIGURES:
+        (folder / _file_name(name)).unlink(missing_ok=True)
+    for picture in document.pictures:
+        (folder / _file_name(picture.name)).write_bytes(picture.png)
+    return list(pages)
+
+
+def _file_name(figure: str) -> str:
+    return f"figure-{figure}.png"
+
+
+def _markdown(block: Block) -> str:
+    """Only tables can hold users' text, and they escape it."""
+    match block:
+        case Layout():
+            return as_markdown(block)
+        case Folded():
+            return "\n".join(map(as_markdown, block.tables))
+        case Picture():
+            return f"![{block.title}]({_file_name(block.name)})\n\n**{block.title}.** {block.caption}"
+        case Claim():
+            return f"**{block.statement}: {block.verdict}.** {block.finding}\n\n> Rule: {block.rule}"
+    return block

@@ -1,0 +1,160 @@
+"""`report` and `figure`, on small generated data sets in the paper's four layouts."""
+
+import getpass
+import json
+import re
+import shutil
+from html.parser import HTMLParser
+
+import pytest
+from click.testing import CliRunner
+from generated_sets import write_generated_sets
+from PIL import Image
+
+from euler_bench.audit import plan
+from euler_bench.cli import main
+from euler_bench.protocols import protocol
+from euler_bench.reporting import robustness
+from euler_bench.reporting.figures import catalogue
+
+HOSTILE = "<script>alert(1)</script>"
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """The built-in protocols take the generated sets, and the audit is cut down."""
+    folder = tmp_path_factory.mktemp("report")
+    counts = write_generated_sets(folder / "datasets")
+    for path in shutil.copytree(protocol.PROTOCOLS, folder / "protocols").iterdir():
+        text = path.read_text(encoding="utf-8")
+        for name, values in counts.items():
+            lines = "".join(f"  {key}: {value}\n" for key, value in values.items())
+            text = text.replace(f"  name: {name}\n", f"  name: {name}\n{lines}")
+        path.write_text(text, encoding="utf-8")
+    readings = {name: plan.audit_plan().readings[name] for name in ("coil20-half", "pca-first", "rsr-grid-1")}
+    short = plan.audit_plan().model_copy(update={"readings": readings, "gammas": (1.0, 1.9)})
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(protocol, "PROTOCOLS", folder / "protocols")
+        patch.setattr(plan, "audit_plan", lambda: short)
+        brief = robustness.study().model_copy(
+            update={"protocols": ("ar-clean",), "methods": ("src",), "full_size": ("src",)}
+        )
+        patch.setattr(robustness, "study", lambda: brief)
+        patch.chdir(folder)
+        patch.setenv("EULER_BENCH_DATA", str(folder / "datasets"))
+        protocol.built_in_protocol.cache_clear()
+        yield folder
+    protocol.built_in_protocol.cache_clear()
+
+
+def command(*args, status=0):
+    result = CliRunner().invoke(
+        main, [*map(str, args), "--repeats", "2", "--jobs", "1"], catch_exceptions=False
+    )
+    assert result.exit_code == status, result.output
+    return result
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.text = [], ""
+        self.feed(path.read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append((tag, dict(attrs)))
+
+    def handle_data(self, data):
+        self.text += data
+
+    @property
+    def pictures(self):
+        return [attrs["alt"] for tag, attrs in self.tags if tag == "img"]
+
+
+def report(folder, *args, status=0):
+    result = command("report", *args, status=status)
+    return Page(folder / result.stdout.splitlines()[0]), result
+
+
+def test_the_page_stands_alone_shows_no_face_and_agrees_with_table(folder):
+    page, _ = report(folder)
+    links = [attrs[key] for _, attrs in page.tags for key in ("src", "href") if key in attrs]
+    assert all(link.startswith(("#", "data:image/png")) for link in links)
+    assert [title[:8] for title in page.pictures if title.startswith("Figure")] == ["Figure 6", "Figure 7"]
+    assert page.text.count("Recovery of occluded faces") == page.text.count("Table 1:") == 1
+    assert page.text.count("Rule:") == 8
+    assert "incomplete" not in page.text
+    assert "not tested" not in page.text
+
+    table = command("table", "--all", "--format", "json")
+    assert "Computing" not in table.stderr
+    for cell in json.loads(table.stdout):
+        assert f"{cell['mean']:.2f} ± {cell['std']:.2f}" in page.text
+
+    markdown = (folder / "results/report/report.md").read_text(encoding="utf-8")
+    files = re.findall(r"!\[.*?\]\((.*?)\)", markdown)
+    assert len(files) == len(page.pictures)
+    assert all((folder / "results/report" / name).is_file() for name in files)
+
+
+def test_faces_come_only_when_asked_and_a_second_report_computes_nothing(folder):
+    page, _ = report(folder, "--faces")
+    assert sum(title.startswith("Figure") for title in page.pictures) == 9
+    assert (folder / "results/report/figure-8.png").exists()
+    _, again = report(folder)
+    assert not re.search("Computing|Measuring", again.stderr)
+    assert not (folder / "results/report/figure-8.png").exists()
+
+
+def test_with_data_missing_the_report_says_so_and_leaks_nothing_of_the_users(folder):
+    shutil.copytree(folder / "datasets/coil20", folder / "some/coil20")
+    (folder / "mine.py").write_text(
+        "class Mine:\n    def fit(self, X, y):\n        raise OSError(__file__)\n", encoding="utf-8"
+    )
+    page, result = report(folder, "--data-dir", folder / "some", status=3)
+    assert "Missing data: AR, PIE (pose C05), LFWCrop" in page.text
+    assert "30 not run" in page.text
+    assert "better than SRC: not tested" in page.text
+    assert result.stderr.count("data fetch lfwcrop") == 1
+
+    added = f"{HOSTILE}={folder / 'mine.py'}:Mine"
+    page, _ = report(folder, "--data-dir", folder / "some", "--add-method", added, status=4)
+    markdown = (folder / "results/report/report.md").read_text(encoding="utf-8")
+    assert f"{HOSTILE} failed: OSError" in page.text
+    assert "script" not in {tag for tag, _ in page.tags}
+    assert HOSTILE not in markdown
+    for text in (page.text, markdown):
+        assert folder.name not in text
+        assert not re.search(rf"[/\\]{re.escape(getpass.getuser())}\b", text)
+
+
+def test_with_no_data_at_all_there_is_still_a_report(folder):
+    page, _ = report(folder, "--data-dir", "nowhere", "--out", "empty", "--skip-missing")
+    assert "36 not run" in page.text
+    assert page.text.count("not tested") == 8
+    assert "Figure 7 is left out" in command("figure", 7, "--data-dir", "nowhere", status=3).stderr
+
+
+def test_every_figure_is_drawn_as_png_and_pdf(folder):
+    assert "Table 2: distances" in command("figure", "--all").stdout
+    for name in catalogue.FIGURES:
+        with Image.open(folder / f"results/figures/figure-{name}.png") as picture:
+            assert picture.convert("L").getextrema()[0] < 100
+        assert (folder / f"results/figures/figure-{name}.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_damaged_measurement_is_taken_again_and_a_newer_one_is_left_alone(folder):
+    first = command("figure", 1, "--out", "other").stdout
+    path = next((folder / "other/measurements").iterdir())
+    path.write_text('{"format": 1, "exa', encoding="utf-8")
+    again = command("figure", 1, "--out", "other")
+    assert (again.stdout, again.stderr.count("Measuring")) == (first, 1)
+    path.write_text('{"format": 2}', encoding="utf-8")
+    assert "Upgrade" in command("figure", 1, "--out", "other", "--force", status=1).stderr
+    assert path.read_text(encoding="utf-8") == '{"format": 2}'
+
+
+def test_a_mistake_is_named(bench):
+    assert "Did you mean 'readings'" in bench.error("figure", "reading")
+    assert "--all" in bench("figure", status=2).stderr
