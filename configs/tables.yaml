@@ -28,3 +28,10 @@ tuned:
   preprocess: [pca, downsample]
   methods: [src, rsr, euler-src, src-tuned, rsr-tuned, euler-src-tuned]
   in_paper: false
+extended:
+  title: "Beyond the paper: baselines, and euler-bench's own Orientation SRC"
+  note: The paper has only SRC, RSR and Euler SRC. Robust SRC is meant for pixels, which pca does not give it.
+  protocols: [ar-exp1, ar-exp2, ar-exp3, coil20, pie, lfwcrop]
+  preprocess: [pca]  # under which Orientation SRC takes whole images
+  methods: [src, rsr, euler-src, nn, linear-svm, crc, nrc, robust-src, orientation-src]
+  in_paper: false

@@ -15,6 +15,7 @@ Figure = tuple[float, float]  # mean and deviation, in %
 
 class TableShape(Schema):
     title: str
+    note: str = ""
     protocols: tuple[str, ...]
     extra_protocols: tuple[str, ...] = ()  # rows that the paper does not have
     preprocess: tuple[Preprocess, ...]

@@ -28,7 +28,8 @@ def protocol_table(results: Sequence[Result]) -> Table:
 def named_table(name: str, cells: Sequence[Summary], absent: Sequence[str] = ()) -> Table:
     """One of configs/tables.yaml. `absent` labels the rows whose data is missing."""
     shape = table_shapes()[name]
-    notes = (f"Left out for want of data: {'; '.join(dict.fromkeys(absent))}.",) if absent else ()
+    left_out = f"Left out for want of data: {'; '.join(dict.fromkeys(absent))}." if absent else ""
+    notes = tuple(filter(None, [shape.note, left_out]))
     return Table(f"table-{name}", shape.title, tuple(adjusted(cells)), not shape.in_paper, notes)
 
 

@@ -80,3 +80,10 @@ def test_reference_results_equal_the_run_that_made_them_and_say_what_they_are(tm
         assert "not a fresh run" in table("--reference", "--format", format_name, "--out", "unused")
     assert "not a fresh run" in (tmp_path / "reference" / "table-3.md").read_text(encoding="utf-8")
     assert not (tmp_path / "unused").exists()
+
+
+def test_every_table_names_methods_and_protocols_that_exist_and_the_papers_keep_three_columns(bench):
+    assert bench.cells("table", *paper.table_shapes(), status=3) == []
+    assert {shape.methods for shape in paper.table_shapes().values() if shape.in_paper} == {
+        ("src", "rsr", "euler-src")
+    }

@@ -6,7 +6,9 @@ from euler_bench.reporting.table import lay_out
 
 def test_the_study_has_every_method_at_every_level_of_each_corruption():
     cells = robustness.robustness_cells()
-    assert len({(cell.protocol.name, cell.method.name, cell.corruption) for cell in cells}) == 2 * 5 * (1 + 3 * 3)
+    assert len({(cell.protocol.name, cell.method.name, cell.corruption) for cell in cells}) == 2 * 5 * (
+        1 + 3 * 3
+    )
     assert {cell.method.name for cell in cells if cell.preprocess == "none"} == {"orientation-src"}
 
 
@@ -23,7 +25,9 @@ def test_the_curves_and_the_table_show_the_results_and_pass_over_missing_data(tm
     for number, line in enumerate(lines):
         panel, method = divmod(number, 2)
         expected = present[8 * panel + method : 8 * panel + 8 : 2]
-        assert line.get_xydata().tolist() == [[r.cell.protocol.level, r.records[0].accuracy] for r in expected]
+        assert line.get_xydata().tolist() == [
+            [r.cell.protocol.level, r.records[0].accuracy] for r in expected
+        ]
         assert line.get_ydata()[-1] < line.get_ydata()[0]
     assert len(lines) == 6
 
