@@ -69,7 +69,7 @@ def _by_folder(where: str, files: Sequence[File], folders: list[list[str]]) -> l
         innermost = option("label_pattern", "'([^/]+)/[^/]+$'")
         raise UserError(
             f"{where} has folders within folders, as in {deepest.name}, so the class is unclear. If it "
-            f"is the innermost folder, use {innermost}; if the one above, the pattern '([^/]+)/[^/]+/[^/]+$'. "
+            f"is the innermost folder, use {innermost}; if the one above, use '([^/]+)/[^/]+/[^/]+$'. "
             f"If the outer folders are a training and a test set, give them as {option('path')} and "
             f"{option('test_path')}."
         )
