@@ -5,15 +5,17 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from euler_bench.classifiers.euler_src import EulerSRC
+    from euler_bench.classifiers.orientation_src import OrientationSRC
     from euler_bench.classifiers.rsr import RSR
     from euler_bench.classifiers.src import SRC
     from euler_bench.solvers.coder import sparse_code
 
-__all__ = ["RSR", "SRC", "EulerSRC", "sparse_code"]
+__all__ = ["RSR", "SRC", "EulerSRC", "OrientationSRC", "sparse_code"]
 
 # Exports load on first use: scikit-learn and numba take over a second to import.
 _HOMES = {
     "EulerSRC": "classifiers.euler_src",
+    "OrientationSRC": "classifiers.orientation_src",
     "RSR": "classifiers.rsr",
     "SRC": "classifiers.src",
     "sparse_code": "solvers.coder",

@@ -51,17 +51,22 @@ class SparseClassifier(ImageClassifier, ABC):
     def _pose(self, rows: np.ndarray) -> Problems:
         """The coding problems of a block of test rows."""
 
+    def _label_atoms(self) -> np.ndarray:
+        """The class of each of the first atoms. Any atoms after those belong to no class."""
+        return self.sample_classes_
+
     def fit(self, X: Any, y: Any) -> Self:
         """Take (n, height, width) images or (n, d) rows, and their labels, as the dictionary."""
         check_settings(self.alpha, self.tol, self.solver)
-        rows, classes = self._check_training_set(X, y)
+        rows, self.sample_classes_ = self._check_training_set(X, y)
         check_size(len(rows), self._number)
         with one_blas_thread():
             dictionary = self._fit_dictionary(as_floats(rows))
         self.coder_ = Coder(
             dictionary, self.alpha, self.tol, self.solver, self._positive, find_device(self.device)
         )
-        self.atom_classes_ = classes[dictionary.kept[dictionary.kept < len(rows)]]
+        classes = self._label_atoms()
+        self.atom_classes_ = classes[dictionary.kept[dictionary.kept < len(classes)]]
         return self
 
     def classify(self, X: Any) -> Classification:

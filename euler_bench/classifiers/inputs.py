@@ -1,5 +1,6 @@
 """Checking what the estimators are given."""
 
+import math
 from numbers import Integral
 from typing import Any
 
@@ -41,6 +42,25 @@ class ImageClassifier(ClassifierMixin, BaseEstimator):
                 f"X has the shape of one image, {self.sample_shape_}; pass a batch of one, as X[None]"
             )
         return validate_data(self, X, reset=False)
+
+    def _find_image_shape(self, stated: tuple[int, int] | None) -> tuple[int, ...]:
+        """The training images' (height, width). Flat rows have the `stated` one, or else are square."""
+        name, pixels = type(self).__name__, math.prod(self.sample_shape_)
+        if len(self.sample_shape_) > 2:
+            raise ValueError(f"{name} takes grey images, not samples of shape {self.sample_shape_}")
+        if len(self.sample_shape_) == 2:
+            return self.sample_shape_
+        height, width = stated or (math.isqrt(pixels),) * 2
+        height, width = (
+            (pixels // width if height == -1 else height),
+            (pixels // height if width == -1 else width),
+        )
+        if height * width != pixels or height < 1:
+            raise ValueError(
+                f"rows of {pixels} values are not {height}×{width} images: "
+                f"pass {name} an (n, height, width) array, or set image_shape"
+            )
+        return height, width
 
 
 def as_floats(rows: np.ndarray) -> np.ndarray:

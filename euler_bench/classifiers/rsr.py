@@ -1,7 +1,5 @@
 """Riemannian sparse representation (Harandi et al. 2012), on a descriptor of ours."""
 
-import math
-
 import numpy as np
 
 from euler_bench.classifiers.base import SparseClassifier
@@ -63,7 +61,7 @@ class RSR(SparseClassifier):
             )
         if self.pool not in ("mean", "product"):
             raise ValueError(f"pool must be mean or product, not {self.pool!r}")
-        self.image_shape_ = self._find_image_shape(rows.shape[1])
+        self.image_shape_ = self._find_image_shape(self.image_shape)
         rows = _as_fractions(rows)
         self.projector_ = fit_projector(rows, self.n_components, self.device)
         descriptors = self._describe(rows)
@@ -79,23 +77,6 @@ class RSR(SparseClassifier):
         if self.projector_ is not None:
             rows = self.projector_.rebuild(rows)
         return region_covariances(rows.reshape(len(rows), *self.image_shape_), self.grid)
-
-    def _find_image_shape(self, pixels: int) -> tuple[int, ...]:
-        if len(self.sample_shape_) > 2:
-            raise ValueError(f"RSR takes grey images, not samples of shape {self.sample_shape_}")
-        if len(self.sample_shape_) == 2:
-            return self.sample_shape_
-        height, width = self.image_shape or (math.isqrt(pixels),) * 2
-        height, width = (
-            (pixels // width if height == -1 else height),
-            (pixels // height if width == -1 else width),
-        )
-        if height * width != pixels or height < 1:
-            raise ValueError(
-                f"rows of {pixels} values are not {height}×{width} images: "
-                "pass RSR an (n, height, width) array, or set image_shape"
-            )
-        return height, width
 
 
 def _as_fractions(rows: np.ndarray) -> np.ndarray:
