@@ -7,6 +7,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from euler_bench.reporting import plots
 from euler_bench.reporting.summary import Summary
@@ -16,7 +17,7 @@ Curves = Mapping[str, Sequence[Summary]]  # by each line's label
 
 COLUMNS = 3
 MOST_TICKS = 7
-TITLE_CHARACTERS = 96  # across the figure
+CHARACTERS_AN_INCH = 14
 LOGARITHMIC_FROM = 30  # the largest value over the smallest
 
 
@@ -34,21 +35,37 @@ def draw_curves(panels: Mapping[str, Curves], key: str, x_label: str) -> Figure:
             _draw_line(
                 axes, [(place[spelt_value(cell.point[key])], cell) for cell in cells], labels.index(label)
             )
-        axes.set(title=textwrap.fill(one_line(title), TITLE_CHARACTERS // columns), xlabel=x_label)
+        axes.set(
+            title=textwrap.fill(one_line(title), int(plots.WIDTH * CHARACTERS_AN_INCH / columns)),
+            xlabel=x_label,
+        )
     for axes in grid[len(panels) :]:
         axes.remove()
     repeated = any(
         cell.std is not None for curves in panels.values() for line in curves.values() for cell in line
     )
     figure.supylabel("accuracy in %" + ", ± deviation" * repeated)
-    keys = [grid[0].plot([], [], **plots.series(number))[0] for number in range(len(labels))]
-    across = max(1, int(figure.get_figwidth() * 15 / (max(map(len, labels)) + 6)))  # in characters
-    figure.legend(keys, map(one_line, labels), loc="outside upper center", ncols=across, handlelength=3)
+    _add_legend(figure, labels)
     return figure
 
 
 def is_numeric(values: Sequence[Any]) -> bool:
     return all(type(value) in (int, float) for value in values)
+
+
+def _add_legend(figure: Figure, labels: list[str]) -> None:
+    widths = [(len(label) + 8) / CHARACTERS_AN_INCH for label in labels]  # with the line beside it
+    room = figure.get_figwidth()
+    across = len(labels) if sum(widths) <= room else max(1, int(room / max(widths)))
+    keys = [Line2D([], [], **plots.series(number)) for number in range(len(labels))]
+    figure.legend(
+        keys,
+        map(one_line, labels),
+        loc="outside upper center",
+        ncols=across,
+        handlelength=3,
+        columnspacing=1.2,
+    )
 
 
 def _x_axis(axes: Axes, values: Sequence[Any]) -> dict[str, float]:
