@@ -21,6 +21,10 @@ class Bench:
         self.folder = folder
         self.env = {**os.environ, "EULER_BENCH_DATA": str(folder / "datasets"), "PYTHONIOENCODING": "utf-8"}
 
+    def confine_to_loopback(self):
+        paths = [str(Path(__file__).with_name("loopback_only")), self.env.get("PYTHONPATH")]
+        self.env["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+
     def start(self, *args, **options):
         # -P: like the installed script, it does not put the working folder on the import path.
         command = [sys.executable, "-P", "-m", "euler_bench", *map(str, args)]
@@ -56,6 +60,9 @@ class Bench:
 
     def records(self, out="results"):
         return {path.stem: json.loads(path.read_bytes()) for path in self.record_files(out)}
+
+    def predictions(self, out="results"):
+        return {key: record["predictions"] for key, record in self.records(out).items()}
 
 
 @pytest.fixture

@@ -8,8 +8,6 @@ import threading
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
-WARM_UP = "warm up"
-
 
 def serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
@@ -24,19 +22,28 @@ def serve(pipe: Connection) -> None:
 def _answer(pipe: Connection) -> None:
     from euler_bench.experiments.evaluation import evaluate
 
+    pipe.send(None)  # ready
     while True:
-        pipe.send(None)  # ready
         request = pipe.recv()
-        if request == WARM_UP:
-            from euler_bench.solvers.coder import warm_up
-
-            warm_up()
+        if callable(request):
+            pipe.send(request())
             continue
         task, new_dataset, threads = request
         if new_dataset:  # otherwise the last task's
             dataset = new_dataset
         for reply in evaluate(task, dataset, threads):
             pipe.send(reply)
+        pipe.send(None)
+
+
+def compile_solver(solver: str, *kinds: type) -> None:
+    """Leave its machine code on disk, for real or complex atoms."""
+    import numpy as np
+
+    from euler_bench.solvers.coder import sparse_code
+
+    for kind in kinds:
+        sparse_code(np.eye(2, dtype=kind), np.eye(2, dtype=kind), alpha=0.1, solver=solver)
 
 
 def _die_with_parent() -> None:
