@@ -1,7 +1,11 @@
+import ctypes
 import json
 import os
+import random
 import signal
 import socket
+import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -49,6 +53,44 @@ def test_a_stopped_run_leaves_no_worker_and_keeps_what_it_finished(bench, ctrl_c
     assert "Computing 1 record(s); 2 already stored" in bench(*NN).stderr
 
 
+def wait_for_records(bench, process, count):
+    while len(bench.record_files()) < count:
+        assert process.poll() is None
+        time.sleep(0.001)
+
+
+@posix
+def test_kill_9_at_random_moments_then_a_rerun_gives_the_same_tables(bench):
+    command = ("run", "digits", "--method", "nn", "--repeats", 40, "--jobs", 2)
+    expected, moments = bench(*command, "--out", "undisturbed").stdout, random.Random(0)
+    for more, longest in [(0, 0.5), (0, 1.5), (1, 0.02), (5, 0.02), (10, 0.02)]:
+        before = bench.records()
+        with bench.start(*command, start_new_session=True) as process:
+            wait_for_records(bench, process, len(before) + more)
+            time.sleep(moments.uniform(0, longest))
+            os.killpg(process.pid, signal.SIGKILL)
+        assert before.items() <= bench.records().items()
+        if len(bench.records()) > 50:
+            break
+    result = bench(*command)
+    assert "damaged" not in result.stderr
+    assert result.stdout == expected
+    assert bench.predictions() == bench.predictions("undisturbed")
+
+
+@posix
+@pytest.mark.parametrize("delay", [0, 0.1, 0.2, 0.5])
+def test_ctrl_c_while_the_workers_start_is_one_message(bench, delay):
+    bench.write("slow.py", "import time\ntime.sleep(600)")
+    with bench.start(*NN, "--add-method", "slow:Slow", "--jobs", 2, start_new_session=True) as process:
+        assert "Computing" in process.stderr.readline()
+        time.sleep(delay)
+        os.killpg(process.pid, signal.SIGINT)
+        _, errors = process.communicate(timeout=20)  # it returns once no worker holds the pipes
+    assert process.returncode == 130
+    assert errors.splitlines() == ["Interrupted. Run the same command to go on from here."]
+
+
 def test_two_runs_share_one_folder(bench):
     processes = [bench.start(*NN, "--repeats", 10, "--format", "json") for _ in range(2)]
     first, second = (json.loads(process.communicate(timeout=300)[0]) for process in processes)
@@ -82,6 +124,40 @@ def test_a_folder_that_cannot_be_written_is_named_before_any_work(bench):
     assert "Computing" not in message
 
 
+def obey_permissions():
+    """Make even root's next program respect a file's mode."""
+    drop_from_bounding_set, override_permissions = 24, 1
+    if os.geteuid() == 0:
+        assert ctypes.CDLL(None).prctl(drop_from_bounding_set, override_permissions, 0, 0, 0) == 0
+
+
+@posix
+def test_a_read_only_folder_still_prints_what_it_holds_and_refuses_new_work(bench):
+    if os.geteuid() == 0 and sys.platform != "linux":
+        pytest.skip("root can write anywhere")
+    table, before = bench(*NN).stdout, bench.records()
+    folders = [bench.folder / "results", *(bench.folder / "results").iterdir()]
+    for folder in folders:
+        folder.chmod(0o555)
+    stored = bench(*NN, status=1, preexec_fn=obey_permissions)
+    more = bench(*NN, "--repeats", 4, status=1, preexec_fn=obey_permissions)
+    for folder in folders:
+        folder.chmod(0o755)
+    assert stored.stdout == table
+    assert "tables: Permission denied" in stored.stderr
+    assert "records: Permission denied" in more.stderr
+    assert "Computing" not in more.stderr
+    assert bench.records() == before
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_output_sent_to_a_full_disk_is_one_message(bench):
+    with Path("/dev/full").open("wb") as full:
+        result = bench(*NN, status=1, stdout=full)
+    assert "No space left on device" in result.stderr.splitlines()[-1]
+    assert len(bench.records()) == 3
+
+
 @posix
 def test_a_full_disk_loses_no_record(bench):
     import resource
@@ -101,3 +177,21 @@ def test_a_closed_pipe_is_one_message_and_the_tables_are_saved(bench):
     os.close(writer)
     assert "Cannot write to standard output" in result.stderr.splitlines()[-1]
     assert (bench.folder / "results" / "tables" / "digits.txt").exists()
+
+
+def test_a_closed_pipe_for_messages_does_not_stop_the_work(bench):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with bench.start(*NN, stderr=writer) as process:
+        os.close(writer)
+        table, _ = process.communicate(timeout=300)
+    assert len(bench.records()) == 3
+    assert table == bench(*NN).stdout
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
+def test_neither_the_console_nor_the_locale_need_be_utf_8(bench, encoding):
+    bench.write("mine.yaml", "label: Łódź γ\nestimator: sklearn.neighbors:KNeighborsClassifier")
+    bench.env |= {"PYTHONIOENCODING": encoding, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert "Accuracy in %" in bench(*NN, "--add-method", "mine.yaml", encoding=encoding).stdout
+    assert "Łódź γ" in (bench.folder / "results" / "tables" / "digits.md").read_text(encoding="utf-8")
