@@ -6,6 +6,7 @@ import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from euler_bench.errors import UserError
 from euler_bench.experiments.record import FORMAT, Record
@@ -40,6 +41,46 @@ def refuse_newer(path: Path, text: bytes, known_format: int) -> None:
             )
 
 
+def read_records(out: str | Path) -> dict[str, Record]:
+    """Every record under `out`, by key, whichever release made it."""
+    folder = Path(out) / "records"
+    if not folder.is_dir():
+        raise UserError(f"There is no {folder}. Name the folder that a run was given as --out.")
+    return {path.stem: _read_whole(path) for path in sorted(folder.glob("*.json"))}
+
+
+def read_table(out: str | Path, name: str) -> list[dict[str, Any]]:
+    """A stored table's cells, as `--format json` prints them, but with `records` opened. It needs no data."""
+    path = Path(out) / "tables" / f"{name}.json"
+    try:
+        return [
+            cell
+            | {"records": [_read_whole(Path(out) / "records" / f"{key}.json") for key in cell["records"]]}
+            for cell in json.loads(path.read_bytes())
+        ]
+    except FileNotFoundError as error:
+        raise UserError(f"There is no {error.filename}. Check the name, or run its command again.") from None
+    except (ValueError, KeyError, TypeError):
+        raise UserError(f"{path} is damaged, or is not a table's cells. Run its command again.") from None
+
+
+def _read_whole(path: Path) -> Record:
+    if record := _read(path):
+        return record
+    raise UserError(f"{path} is truncated or damaged. Delete it, or run its command again.")
+
+
+def _read(path: Path) -> Record | None:
+    """None if it is damaged."""
+    text = path.read_bytes()
+    with suppress(ValueError):
+        record = Record.model_validate_json(text)
+        if record.format <= FORMAT and record.key == path.stem:
+            return record
+    refuse_newer(path, text, FORMAT)
+    return None
+
+
 class RecordStore:
     def __init__(self, out: Path, tell: Callable[[str], None]) -> None:
         self._folder, self._tell = out / "records", tell
@@ -47,16 +88,12 @@ class RecordStore:
     def read(self, key: str) -> Record | None:
         path = self._path(key)
         try:
-            text = path.read_bytes()
+            record = _read(path)
         except (FileNotFoundError, NotADirectoryError):
             return None
-        with suppress(ValueError):
-            record = Record.model_validate_json(text)
-            if record.format <= FORMAT and record.key == key:
-                return record
-        refuse_newer(path, text, FORMAT)
-        self._tell(f"{path} is truncated or damaged; computing it again.")
-        return None
+        if record is None:
+            self._tell(f"{path} is truncated or damaged; computing it again.")
+        return record
 
     def write(self, record: Record) -> None:
         write_atomically(self._path(record.key), record.model_dump_json() + "\n")

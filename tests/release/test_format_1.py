@@ -1,0 +1,53 @@
+"""Every release must open the store in format_1/, whole. Never regenerate or edit it."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from euler_bench.errors import UserError
+from euler_bench.experiments.store import read_records, read_table
+
+STORE = Path(__file__).with_name("format_1")
+
+
+def contents(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_every_field_of_every_record_is_read():
+    records = read_records(STORE)
+    assert len(records) == 4
+    for key, record in records.items():
+        written = json.loads((STORE / "records" / f"{key}.json").read_bytes())
+        assert written["format"] == 1
+        assert record.model_dump(mode="json", include=set(written)) == written
+
+
+def test_the_table_opens_and_its_records_give_its_figures():
+    cells = read_table(STORE, "digits")
+    assert [cell["method"] for cell in cells] == ["nn", "euler-src"]
+    for cell in cells:
+        assert [record.accuracy for record in cell["records"]] == cell["accuracies"]
+        assert len(cell["accuracies"]) == 2
+
+
+def test_a_new_run_in_the_same_folder_keeps_the_old_records(bench):
+    out = shutil.copytree(STORE, bench.folder / "results")
+    assert "damaged" not in bench("run", "digits", "--method", "nn", "--jobs", 1).stderr
+    assert contents(STORE / "records").items() < contents(out / "records").items()
+
+
+def test_what_cannot_be_opened_is_named(tmp_path):
+    out = shutil.copytree(STORE, tmp_path / "results")
+    path = next((out / "records").iterdir())
+    for text, cause in [('{"format": 2}', "has format 2"), ("{", "is truncated")]:
+        path.write_text(text, encoding="utf-8")
+        for read in (lambda: read_records(out), lambda: read_table(out, "digits")):
+            with pytest.raises(UserError, match=f"{path.name} {cause}"):
+                read()
+    with pytest.raises(UserError, match=r"There is no .*table-3\.json"):
+        read_table(out, "table-3")
+    with pytest.raises(UserError, match="There is no"):
+        read_records(tmp_path)
