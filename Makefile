@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo tables open-tables reference test lint bench
+.PHONY: demo tables open-tables reference test lint check bench
 
 demo: .venv/installed
 	$(BIN)/euler-bench run digits $(ARGS)
@@ -19,6 +19,8 @@ open-tables: .venv/installed
 # Rewrites results/reference from a fresh run on all four data sets.
 reference: .venv/installed
 	$(BIN)/euler-bench table --all --force --save-reference results/reference $(ARGS)
+	$(BIN)/euler-bench run digits --force --format json $(ARGS) > results/digits.json
+	mv results/digits.json results/reference/digits.json
 
 test: .venv/installed-test
 	$(BIN)/python -m pytest $(ARGS)
@@ -27,6 +29,10 @@ lint: .venv/installed-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# Recomputes digits and one split of each data set that is present, and compares with results/reference.
+check: .venv/installed
+	$(BIN)/python -m euler_bench.check $(ARGS)
 
 bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks $(ARGS)
