@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils.multiclass import unique_labels
 from sklearn.utils.validation import check_consistent_length, column_or_1d
 
 from euler_bench.classifiers.inputs import ImageClassifier, as_floats
@@ -91,6 +92,7 @@ class SparseClassifier(ImageClassifier, ABC):
         """Accuracy, in which an all-zero code counts as a miss."""
         result = _warn_of_doubts(self.classify(X))
         check_consistent_length(result.labels, y, sample_weight)
+        unique_labels(result.labels, y)  # refuses text against numbers, which would score 0
         return float(
             np.average((result.labels == column_or_1d(y)) & ~result.abstained, weights=sample_weight)
         )

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from euler_bench.classifiers.base import SparseClassifier
-from euler_bench.classifiers.inputs import fit_projector
+from euler_bench.classifiers.inputs import as_fractions, check_flags, fit_projector
 from euler_bench.features import scaling
 from euler_bench.features.euler import euler_map, euler_unmap, stretch
 from euler_bench.solvers.coder import check_positive
@@ -66,6 +66,9 @@ class EulerSRC(SparseClassifier):
 
     def _fit_dictionary(self, rows: np.ndarray) -> Dictionary:
         check_positive(gamma=self.gamma)
+        check_flags(
+            centre=self.centre, stretch=self.stretch, unit_length=self.unit_length, real_codes=self.real_codes
+        )
         mapped = self._map(rows)
         self.projector_ = fit_projector(mapped, self.n_components, self.device)
         return Dictionary.of_atoms(self._reduce(mapped))
@@ -74,7 +77,7 @@ class EulerSRC(SparseClassifier):
         return self.coder_.pose(self._reduce(self._map(rows)))
 
     def _map(self, rows: np.ndarray) -> np.ndarray:
-        return euler_map(stretch(rows) if self.stretch else rows, self.gamma)
+        return euler_map(stretch(rows) if self.stretch else as_fractions(rows), self.gamma)
 
     def _reduce(self, mapped: np.ndarray) -> np.ndarray:
         if self.projector_ is not None:

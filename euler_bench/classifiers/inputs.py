@@ -12,6 +12,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from euler_bench.devices import find_device
 from euler_bench.features.pca import Projector
 
+_BRIGHTEST_FRACTION = 2  # an image that PCA rebuilt can overshoot 1
+
 
 class ImageClassifier(ClassifierMixin, BaseEstimator):
     """Takes (n, height, width) images or (n, d) rows. They keep their type until a block is needed."""
@@ -31,6 +33,8 @@ class ImageClassifier(ClassifierMixin, BaseEstimator):
         return rows, indices
 
     def _check_test_set(self, X: Any) -> np.ndarray:
+        if self._is_plain_sample(X):
+            return X.reshape(1, -1)
         check_is_fitted(self)
         X, shape = _flatten(X)
         if shape and len(self.sample_shape_) > 1 and shape != self.sample_shape_:
@@ -42,6 +46,16 @@ class ImageClassifier(ClassifierMixin, BaseEstimator):
                 f"X has the shape of one image, {self.sample_shape_}; pass a batch of one, as X[None]"
             )
         return validate_data(self, X, reset=False)
+
+    def _is_plain_sample(self, X: Any) -> bool:
+        """One faultless sample, which scikit-learn's checks would take longer to pass than we to classify."""
+        return (
+            type(X) is np.ndarray
+            and X.shape == (1, *getattr(self, "sample_shape_", (-1,)))
+            and X.dtype.kind in "fiu"
+            and not hasattr(self, "feature_names_in_")
+            and bool(np.isfinite(X).all())
+        )
 
     def _find_image_shape(self, stated: tuple[int, int] | None) -> tuple[int, ...]:
         """The training images' (height, width). Flat rows have the `stated` one, or else are square."""
@@ -68,6 +82,19 @@ def as_floats(rows: np.ndarray) -> np.ndarray:
     if rows.dtype in (np.uint8, np.uint16):
         return rows / np.iinfo(rows.dtype).max
     return np.asarray(rows, float)
+
+
+def as_fractions(rows: np.ndarray) -> np.ndarray:
+    """For methods to which the pixels' scale matters: images from 0 to 255 are brought to [0, 1]."""
+    bright = rows.max(axis=1, keepdims=True) > _BRIGHTEST_FRACTION
+    return rows / np.where(bright, 255, 1) if bright.any() else rows
+
+
+def check_flags(**settings: Any) -> None:
+    """Any word would count as true, "no" and "off" included."""
+    for name, value in settings.items():
+        if not isinstance(value, bool | np.bool_):
+            raise ValueError(f"{name} must be true or false, not {value!r}")
 
 
 def check_count(**settings: Any) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from euler_bench.classifiers.base import SparseClassifier
-from euler_bench.classifiers.inputs import check_count
+from euler_bench.classifiers.inputs import check_count, check_flags
 from euler_bench.features.orientation import describe_orientations
 from euler_bench.features.scaling import unit_length
 from euler_bench.features.whitening import Whitener
@@ -93,8 +93,7 @@ class OrientationSRC(SparseClassifier):
         check_count(harmonics=self.harmonics, grid=self.grid)
         if self.shrinkage is not None:
             check_positive(shrinkage=self.shrinkage)
-        if not isinstance(self.mirror, bool | np.bool_):
-            raise ValueError(f"mirror must be true or false, not {self.mirror!r}")
+        check_flags(mirror=self.mirror)
         if (count := (2 * self.harmonics + 2) * self.grid**2) > _MAX_FEATURES:
             raise ValueError(
                 f"harmonics={self.harmonics} and grid={self.grid} give {count:,} features, "

@@ -3,15 +3,13 @@
 import numpy as np
 
 from euler_bench.classifiers.base import SparseClassifier
-from euler_bench.classifiers.inputs import check_count, fit_projector
+from euler_bench.classifiers.inputs import as_fractions, check_count, fit_projector
 from euler_bench.devices import find_device
 from euler_bench.features.covariance import region_covariances
 from euler_bench.features.stein import SteinKernel, is_positive_definite
 from euler_bench.solvers.coder import check_positive
 from euler_bench.solvers.dictionary import Dictionary
 from euler_bench.solvers.gap import Problems
-
-_BRIGHTEST_FRACTION = 2  # an image that PCA rebuilt can overshoot 1
 
 
 class RSR(SparseClassifier):
@@ -62,7 +60,7 @@ class RSR(SparseClassifier):
         if self.pool not in ("mean", "product"):
             raise ValueError(f"pool must be mean or product, not {self.pool!r}")
         self.image_shape_ = self._find_image_shape(self.image_shape)
-        rows = _as_fractions(rows)
+        rows = as_fractions(rows)  # the descriptor's ridge is absolute
         self.projector_ = fit_projector(rows, self.n_components, self.device)
         descriptors = self._describe(rows)
         self.kernel_ = SteinKernel.fit(
@@ -71,15 +69,9 @@ class RSR(SparseClassifier):
         return Dictionary.of_kernel(self.kernel_.gram(descriptors))
 
     def _pose(self, rows: np.ndarray) -> Problems:
-        return self.coder_.pose_kernel(self.kernel_(self._describe(_as_fractions(rows))), np.ones(len(rows)))
+        return self.coder_.pose_kernel(self.kernel_(self._describe(as_fractions(rows))), np.ones(len(rows)))
 
     def _describe(self, rows: np.ndarray) -> np.ndarray:
         if self.projector_ is not None:
             rows = self.projector_.rebuild(rows)
         return region_covariances(rows.reshape(len(rows), *self.image_shape_), self.grid)
-
-
-def _as_fractions(rows: np.ndarray) -> np.ndarray:
-    """The descriptor's ridge is absolute, so the pixels' scale matters here."""
-    bright = rows.max(axis=1, keepdims=True) > _BRIGHTEST_FRACTION
-    return rows / np.where(bright, 255, 1) if bright.any() else rows

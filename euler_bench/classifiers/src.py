@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from euler_bench.classifiers.base import SparseClassifier
-from euler_bench.classifiers.inputs import as_floats, fit_projector
+from euler_bench.classifiers.inputs import as_floats, check_flags, fit_projector
 from euler_bench.features.scaling import lengths, unit_length
 from euler_bench.solvers.dictionary import Dictionary
 from euler_bench.solvers.gap import Problems
@@ -49,6 +49,7 @@ class SRC(SparseClassifier):
         return rebuilt.reshape(-1, *self.sample_shape_)
 
     def _fit_dictionary(self, rows: np.ndarray) -> Dictionary:
+        check_flags(centre=self.centre)
         self.projector_ = fit_projector(rows, self.n_components, self.device)
         return Dictionary.of_atoms(unit_length(self._project(rows)))
 

@@ -1,5 +1,7 @@
 """Region covariance descriptors: one 7×7 matrix for each cell of a grid over the image."""
 
+from functools import cache
+
 import numpy as np
 
 from euler_bench.compiled import compiled
@@ -20,6 +22,7 @@ def region_covariances(images: np.ndarray, grid: int) -> np.ndarray:
     return covariances.reshape(len(images), -1, FEATURES, FEATURES) + _RIDGE * np.eye(FEATURES)
 
 
+@cache
 def _cell_edges(length: int, grid: int) -> np.ndarray:
     cells = np.array_split(np.arange(length), max(1, min(grid, length // _SMALLEST_CELL)))
     return np.array([cell[0] for cell in cells] + [length], np.int64)

@@ -52,7 +52,8 @@ def solve(
     dictionary: Dictionary, correlations: np.ndarray, alpha: float, limit: int, positive: bool
 ) -> tuple[np.ndarray, np.ndarray]:
     """Codes and their slopes c − zG. A code that needs more than `limit` atoms is left unfinished."""
-    size, limit = dictionary.size, min(limit, dictionary.size)
+    # Rounding can take the support a little past the rank.
+    size, limit = dictionary.size, min(limit, dictionary.size, dictionary.dimensions + 32)
     widths, counting, atoms = np.tile(np.arange(limit), (3, 1))
     support = _Support(padded(limit + 3, limit, float), widths, counting, atoms, *padded(5, limit, float))
     fitted, excess = padded(2, size + -size % _GROUPS, float)

@@ -117,8 +117,9 @@ class Coder:
             "algorithm1": (self._solve_by_algorithm1,),
         }
         for stage in stages[self.solver]:
-            if len(progress.open_rows()):
-                stage(progress)
+            if not len(progress.open_rows()):
+                break
+            stage(progress)
         return SparseCodes(progress.codes, progress.gaps, progress.gaps <= self.tol)
 
     def _goals(self, problems: Problems) -> np.ndarray:
@@ -138,7 +139,7 @@ class Coder:
         if limit < dictionary.size and (dictionary.is_complex or limit < dictionary.dimensions):
             probes, rows = rows[:_PROBES], rows[_PROBES:]
             self._solve_rows(progress, probes, limit)
-            if np.isin(probes, progress.open_rows()).all() or not len(rows):
+            if not len(rows) or (progress.gaps[probes] > progress.goals[probes]).all():
                 return
         self._solve_rows(progress, rows, limit * 3 // 2)
 

@@ -30,7 +30,7 @@ def test_scikit_learns_checks(estimator, check):
     check(estimator)
 
 
-@each_method
+@pytest.mark.parametrize("model", [SRC(), RSR(), EulerSRC(), EulerSRC(stretch=False)], ids=repr)
 def test_pixel_types_flat_rows_text_labels_and_pickling_change_no_prediction(model):
     expected = fitted(model).predict(IMAGES[TEST])
     assert (expected == LABELS[TEST]).mean() > 0.8
@@ -96,6 +96,18 @@ def test_algorithm_1_descends(model):
     assert objectives[-1] < objectives[0]
 
 
+@each_method
+def test_one_image_is_checked_and_classified_like_a_batch(model):
+    model = fitted(model)
+    assert [model.predict(image[None])[0] for image in IMAGES[200:210]] == list(
+        model.predict(IMAGES[200:210])
+    )
+    with pytest.raises(ValueError, match="NaN"):
+        model.predict(IMAGES[:1] * np.nan)
+    with pytest.raises(ValueError, match="string and number"):
+        model.score(IMAGES[TEST], LABELS[TEST].astype(str))
+
+
 def test_a_second_prediction_factors_nothing(monkeypatch):
     model = fitted(EulerSRC(solver="admm"))
     first = model.predict(IMAGES[200:201])
@@ -123,6 +135,7 @@ def test_robust_src_sees_through_spikes_that_mislead_src():
     [
         (SRC(alpha=-1), IMAGES, "alpha must"),
         (SRC(n_components=0.5), IMAGES, "n_components must"),
+        (EulerSRC(stretch="no"), IMAGES, "stretch must be true or false"),
         (EulerSRC(gamma=0), IMAGES, "gamma must"),
         (RSR(sigma=0.7), IMAGES, "not positive definite"),
         (RSR(), IMAGES.reshape(-1, 64)[:, :60], "image_shape"),
