@@ -10,7 +10,7 @@ import numpy as np
 from euler_bench.audit.convergence import STEPS, Convergence
 from euler_bench.audit.evidence import Evidence, set_title
 from euler_bench.audit.margins import GAMMA, Margins
-from euler_bench.audit.recovery import OCCLUSIONS, Recovery
+from euler_bench.audit.recovery import OCCLUSIONS, ON_PIXELS, Recovery
 from euler_bench.audit.sensitivity import Place
 from euler_bench.audit.verdicts import TOLERANCE, is_comparable, mean_accuracy
 from euler_bench.experiments.runner import Result
@@ -54,29 +54,38 @@ def all_claims(evidence: Evidence) -> list[Claim]:
 
 
 def beats(results: Sequence[Result], rival: str) -> Claim:
-    cells = {Place.of(result): result for result in results if is_comparable(result)}
-    estimates = [
-        compare(result, cells[other])
-        for place, result in cells.items()
-        if place.method == "euler-src" and (other := place._replace(method=rival)) in cells
-    ]
+    estimates = _leads([result for result in results if is_comparable(result)], rival)
     signs, method = _significant_signs(estimates), built_in_method(rival)
     ahead, behind = signs.count(1), signs.count(-1)
     if ahead > behind:
         verdict = Support.SUPPORTED if not behind and 2 * ahead > len(signs) else Support.PARTLY
     else:
         verdict = Support.NOT_SUPPORTED if behind else Support.INCONCLUSIVE
-    finding = (
+    findings = [
         f"Of {len(signs)} comparable rows, Euler SRC has the higher mean in "
         f"{sum(each.value > 0 for each in estimates)}; it is significantly ahead in {ahead} and behind in "
-        f"{behind}. {method.note}"
-    )
+        f"{behind}."
+    ]
+    if others := _leads([r for r in results if r.records and not is_comparable(r)], rival):
+        higher = sum(each.value > 0 for each in others)
+        findings.append(f"Of {len(others)} rows on other data, it has the higher mean in {higher}.")
+    findings += filter(None, [method.note])
     rule = (
         f"Paired tests at {LEVEL:.0%}, Holm-adjusted over the rows of Tables 3–6 with comparable data. "
         "Supported if ahead in most rows and behind in none; partly if ahead in more rows than behind; "
         "inconclusive if no difference is significant."
     )
-    return _claim(f"Euler SRC beats {method.label}", verdict if signs else None, [finding.strip()], rule)
+    return _claim(f"Euler SRC beats {method.label}", verdict if signs else None, findings, rule)
+
+
+def _leads(results: Sequence[Result], rival: str) -> list[Estimate]:
+    """Euler SRC's accuracy minus the rival's, in each row."""
+    cells = {Place.of(result): result for result in results}
+    return [
+        compare(result, cells[other])
+        for place, result in cells.items()
+        if place.method == "euler-src" and (other := place._replace(method=rival)) in cells
+    ]
 
 
 def gamma_is_best(curves: Curves) -> Claim:
@@ -175,12 +184,13 @@ def margin_widens(sets: Mapping[str, Margins]) -> Claim:
 def occlusions_are_removed(protocols: Mapping[str, Recovery]) -> Claim:
     outcomes, findings = [], []
     for name, recovery in protocols.items():
-        euler, src = (recovery.recovered["paper"][method] for method in ("euler-src", "src"))
+        euler, src, on_pixels = (recovery.recovered["paper"][key] for key in ("euler-src", "src", ON_PIXELS))
         gains = [psnr_gain(recovery, euler, other) for other in (src, recovery.occluded)]
         outcomes.append(_significant_signs(gains) == [1, 1])
         findings.append(
             f"With {OCCLUSIONS[name]}, PSNR is {fmean(euler):.2f} dB for Euler SRC, {fmean(src):.2f} for SRC "
-            f"and {fmean(recovery.occluded):.2f} for the occluded image."
+            f"and {fmean(recovery.occluded):.2f} for the occluded image. Euler SRC's code applied to the "
+            f"training pixels, which the rule does not use, gives {fmean(on_pixels):.2f}."
         )
     rule = (
         "With the paper's training images (Figures 8 and 9). Supported if Euler SRC's recovery is "

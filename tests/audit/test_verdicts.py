@@ -9,7 +9,7 @@ from euler_bench.audit import claims
 from euler_bench.audit.convergence import Convergence, Trace
 from euler_bench.audit.margins import Margins, Neighbours, Separation
 from euler_bench.audit.plan import gamma_cells, paper_cells, reading_cells
-from euler_bench.audit.recovery import Recovery
+from euler_bench.audit.recovery import ON_PIXELS, Recovery
 from euler_bench.audit.sensitivity import Place, sensitivity
 from euler_bench.audit.verdicts import cell_verdict, judge, paper_mean
 from euler_bench.data.dataset import Catalogue
@@ -146,8 +146,8 @@ def test_a_margin_is_not_wider_for_being_in_larger_units(relative, positive, ver
 )
 def test_removing_an_occlusion_means_beating_both_src_and_the_occluded_image(euler, src, verdict):
     rng = np.random.default_rng(0)
-    occluded, *scores = (rng.normal(mean, 1, 60).tolist() for mean in (12, euler, src))
-    recovered = {"paper": dict(zip(("euler-src", "src"), scores, strict=True))}
+    occluded, *scores = (rng.normal(mean, 1, 60).tolist() for mean in (12, euler, src, 30))
+    recovered = {"paper": dict(zip(("euler-src", "src", ON_PIXELS), scores, strict=True))}
     recovery = Recovery(people=[n // 3 for n in range(60)], occluded=occluded, recovered=recovered)
     assert claims.occlusions_are_removed({"ar-exp1": recovery}).verdict == verdict
 

@@ -13,7 +13,7 @@ from PIL import Image
 
 from euler_bench.audit import plan
 from euler_bench.cli import main
-from euler_bench.protocols import protocol
+from euler_bench.protocols import paper, protocol
 from euler_bench.reporting import robustness
 from euler_bench.reporting.figures import catalogue
 
@@ -85,7 +85,9 @@ def test_the_page_stands_alone_shows_no_face_and_agrees_with_table(folder):
     assert page.text.count("Recovery of occluded faces") == page.text.count("Table 1:") == 1
     assert page.text.count("Rule:") == 8
     assert "incomplete" not in page.text
-    assert "not tested" not in page.text
+    assert "Number of splits: AR Exp. 1: 1" in page.text
+    assert "36 not comparable" in page.text  # four classes are not the paper's data
+    assert "monotonically: supported" in page.text
 
     table = command("table", "--all", "--format", "json")
     assert "Computing" not in table.stderr
@@ -105,6 +107,16 @@ def test_faces_come_only_when_asked_and_a_second_report_computes_nothing(folder)
     _, again = report(folder)
     assert not re.search("Computing|Measuring", again.stderr)
     assert not (folder / "results/report/figure-8.png").exists()
+
+
+def test_the_longer_audit_runs_every_split_and_adds_our_tables(folder, monkeypatch):
+    for name in ("tuned", "extended"):
+        small = {"title": f"The {name} one", "protocols": ("coil20",), "methods": ("nn",)}
+        monkeypatch.setitem(paper.table_shapes(), name, paper.table_shapes()[name].model_copy(update=small))
+    page, _ = report(folder, "--full")
+    assert "Number of splits: AR Exp. 1: 2" in page.text
+    assert "The tuned one" in page.text
+    assert "The extended one" in page.text
 
 
 def test_with_data_missing_the_report_says_so_and_leaks_nothing_of_the_users(folder):

@@ -18,6 +18,7 @@ def agreement(evidence: Evidence) -> Exhibit | None:
         return None
     caption = [
         f"Our mean minus the paper's, with the 95% interval of our mean. The band spans ±{TOLERANCE} points.",
+        "The intervals allow for other people or images, so they are much wider than the splits' deviation.",
         *["Hollow marks are not comparable."] * (not all(cell.comparable for cell in cells)),
         *copy_notes(evidence, dict.fromkeys(cell.protocol for cell in cells)),
         *dict.fromkeys(note for cell in cells for note in cell.method_notes),

@@ -90,8 +90,8 @@ def _paper_figures(evidence: Evidence, faces: bool) -> Iterator[Block]:
     exhibits = {name: each for name in filter(str.isdigit, FIGURES) if (each := FIGURES[name](evidence))}
     if not faces and (held := [name for name, exhibit in exhibits.items() if exhibit.shows_data]):
         yield (
-            f"Figures {', '.join(held)} show images from the data sets, which may not be passed on. They are "
-            "left out, and their numbers are kept. `--faces` adds them."
+            f"Figures {', '.join(held)} show images from the data sets, and not all may be passed on. They "
+            "are left out, and their numbers are kept. `--faces` adds them."
         )
     shown: list[Layout] = []  # Figures 8 and 9 share a table
     for name, exhibit in exhibits.items():
