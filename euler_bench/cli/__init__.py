@@ -9,7 +9,15 @@ import click
 from euler_bench.errors import MissingDataError, UserError
 
 # Each is `module:command` within this package.
-_COMMANDS = {"list": "listing:list_", "run": "run:run", "table": "table:table", "data": "data:data"}
+_COMMANDS = {
+    "list": "listing:list_",
+    "run": "run:run",
+    "table": "table:table",
+    "sweep": "sweep:sweep",
+    "figure": "figure:figure",
+    "report": "report:report",
+    "data": "data:data",
+}
 
 
 class Exit(IntEnum):
