@@ -42,11 +42,11 @@ def check(data_dir: Path, reference: Path, jobs: int | None) -> None:
         with tempfile.TemporaryDirectory() as out:
             workspace = Workspace(data_dir.expanduser(), Path(out), executor=LocalExecutor(jobs))
             expected = list(_sample(_reference_cells(reference), workspace))
+            if not expected:
+                raise UserError("No data set here is the reference's, so nothing was checked.")
             results = compute(apply_settings(map(_cell, expected), {"repeats": 1}), workspace)
     except (UserError, OSError) as error:
         raise click.ClickException(str(error)) from None
-    if not expected:
-        raise click.ClickException("No data set here is the reference's, so nothing was checked.")
     rows = list(map(_compare, expected, results))
     click.echo(tabulate(rows, ["protocol", "preprocess", "method", "reference", "now", ""], floatfmt=".2f"))
     if moved := sum(row[-1] != "ok" for row in rows):
