@@ -13,7 +13,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 
 from euler_bench.experiments.keys import method_identity, own_code_digest
 from euler_bench.experiments.targets import Importer, Target
-from euler_bench.protocols.documents import validate
+from euler_bench.protocols.documents import suggestion, validate
 from euler_bench.protocols.method import Component, Method
 
 _importer = Importer()
@@ -68,10 +68,18 @@ def _build(component: Component, folder: Path) -> Any:
         estimator, later = clone(maker, safe=False), parameters
     else:
         later = {name: parameters.pop(name) for name in list(parameters) if "__" in name}
+        _check_names(parameters, maker, component.estimator)
         estimator = maker(**parameters)
     if later:
         estimator.set_params(**later)
     return estimator
+
+
+def _check_names(parameters: Mapping[str, Any], maker: Any, target: str) -> None:
+    known = inspect.signature(maker).parameters if parameters else {}
+    takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in known.values())
+    if not takes_any and (unknown := sorted(parameters.keys() - known.keys())):
+        raise TypeError(f"parameters: {target} has no '{unknown[0]}'. {suggestion(unknown[0], known)}")
 
 
 def _build_within(value: Any, folder: Path) -> Any:

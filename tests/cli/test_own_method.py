@@ -68,7 +68,9 @@ def test_failing_methods_are_marked_with_the_cause_and_the_others_finish(bench):
     bench.write("bad.py", FAULTY)
     bench.write("broken.py", "def (")
     bench.write("json.py", "class Taken: pass")
+    bench.write("typo.yaml", "{estimator: 'euler_bench:SRC', parameters: {alhpa: 1}}")
     causes = {
+        "typo.yaml": "has no 'alhpa'. Did you mean 'alpha'?",
         "bad:Raises": "RuntimeError: no luck (bad.py, line 6)",
         "bad:Crashes": "status 9",
         "bad:Exits": "SystemExit: bye",
