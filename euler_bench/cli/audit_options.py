@@ -51,6 +51,7 @@ def gathering(options: dict[str, Any]) -> Iterator["Evidence"]:
         yield evidence
     for advice in evidence.missing.values():
         tell(advice)
-    conclude([result for result in evidence.results if not result.missing])
+    # Some readings are known to give empty codes, which is a finding and needs no advice.
+    conclude([r for r in evidence.results if r.failure or not (r.missing or r.cell.reading)])
     if evidence.missing and not options["skip_missing"]:
         click.get_current_context().exit(Exit.DATA_MISSING)

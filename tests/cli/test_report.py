@@ -85,7 +85,7 @@ def test_the_page_stands_alone_shows_no_face_and_agrees_with_table(folder):
     assert page.text.count("Recovery of occluded faces") == page.text.count("Table 1:") == 1
     assert page.text.count("Rule:") == 8
     assert "incomplete" not in page.text
-    assert "Number of splits: AR Exp. 1: 1" in page.text
+    assert "Number of splits: 1 on AR Exp. 1" in page.text
     assert "36 not comparable" in page.text  # four classes are not the paper's data
     assert "monotonically: supported" in page.text
 
@@ -114,7 +114,7 @@ def test_the_longer_audit_runs_every_split_and_adds_our_tables(folder, monkeypat
         small = {"title": f"The {name} one", "protocols": ("coil20",), "methods": ("nn",)}
         monkeypatch.setitem(paper.table_shapes(), name, paper.table_shapes()[name].model_copy(update=small))
     page, _ = report(folder, "--full")
-    assert "Number of splits: AR Exp. 1: 2" in page.text
+    assert "Number of splits: 2 on AR Exp. 1" in page.text
     assert "The tuned one" in page.text
     assert "The extended one" in page.text
 

@@ -22,7 +22,9 @@ def corruption(evidence: Evidence) -> Exhibit | None:
         return None
     table = lay_out(robustness.robustness_table(results))
     draw = partial(robustness.robustness_figure, results)
-    return Exhibit(robustness.study().title, robustness.robustness_caption(), draw, [table])
+    notes = dict.fromkeys(filter(None, (result.cell.method.note for result in results)))
+    caption = " ".join([robustness.robustness_caption(), *notes])
+    return Exhibit(robustness.study().title, caption, draw, [table])
 
 
 # Each gives None if it has no data at all.

@@ -22,9 +22,7 @@ def readings(evidence: Evidence) -> Exhibit | None:
     study = sensitivity(evidence.paper, evidence.readings)
     if not study.readings:
         return None
-    counts = ", ".join(
-        f"{built_in_protocol(name).label}: {study.repeats[name]}" for name in _protocols(study)
-    )
+    counts = ", ".join(f"{study.repeats[p]} on {built_in_protocol(p).label}" for p in _protocols(study))
     caption = [
         "Each reading's accuracy minus the default's, in points, on the same splits (a reading that changes "
         "the training size has the same seeds). A blank cell is one that the reading does not change.",

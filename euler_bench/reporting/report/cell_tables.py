@@ -64,9 +64,10 @@ def differing_cells(results: Sequence[Result], study: Sensitivity) -> Layout:
         changes = {name: shifts[place].change for name, shifts in study.readings.items() if place in shifts}
         if changes and judge(difference) != Verdict.REPRODUCED:
             left = {name: difference + change for name, change in changes.items()}
-            nearest = min(left, key=lambda name: abs(left[name]))
+            options = {"default": difference} | left
+            nearest = min(options, key=lambda name: abs(options[name]))
             within = sum(judge(gap) == Verdict.REPRODUCED for gap in left.values())
-            figures = [f"{difference:+.1f}", f"{within} of {len(left)}", nearest, f"{left[nearest]:+z.1f}"]
+            figures = [f"{difference:+.1f}", f"{within} of {len(left)}", nearest, f"{options[nearest]:+z.1f}"]
             rows.append([_row_label(result), result.cell.method.label, *figures])
     header = ["", "", "ours − paper", f"readings within {TOLERANCE}", "nearest reading", "which leaves"]
     notes = [

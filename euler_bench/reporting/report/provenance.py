@@ -25,12 +25,15 @@ def provenance(results: Sequence[Result], command: str) -> list[Block]:
 
 def _records(results: Sequence[Result]) -> str:
     records = {record.key: record for result in results for record in result.records}.values()
+    reread = {record.key for result in results if result.cell.reading for record in result.records}
+    empty = [sum(len(r.abstained) for r in records if (r.key in reread) == side) for side in (False, True)]
     gap = max((record.max_gap for record in records if record.max_gap is not None), default=0)
     return (
         f"It draws on {len(records):,} stored records, which hold {sum(len(r.test) for r in records):,} "
         f"predictions and took {sum(r.seconds for r in records):,.0f} s to fit and classify. The largest "
         f"relative duality gap is {gap:.1e}. {sum(len(r.unconverged) for r in records):,} codes missed their "
-        f"tolerance. {sum(len(r.abstained) for r in records):,} were all zeros, and count as errors."
+        f"tolerance. Codes that are all zeros count as errors: there are {empty[0]:,} under the default "
+        f"reading and {empty[1]:,} under the others."
     )
 
 
