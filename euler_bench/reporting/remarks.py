@@ -1,5 +1,6 @@
 """What a run says on standard error about its results, each thing once."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from euler_bench.experiments.runner import Result
@@ -21,7 +22,11 @@ def remarks(results: Sequence[Result]) -> Iterator[str]:
 
 
 def _count(results: Sequence[Result], field: str) -> str | None:
-    counts = {str(r.cell): sum(len(getattr(record, field)) for record in r.records) for r in results}
+    # By record: cells may share one, and cells that differ only in their settings share a name.
+    records = {record.key: (str(r.cell), record) for r in results for record in r.records}
+    counts: Counter[str] = Counter()
+    for cell, record in records.values():
+        counts[cell] += len(getattr(record, field))
     if not any(counts.values()):
         return None
     worst = max(counts, key=lambda cell: counts[cell])

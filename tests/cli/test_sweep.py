@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -52,3 +54,11 @@ def test_own_data_and_values_that_fail(bench):
 def test_a_mistake_is_named_before_any_work(bench, args, words):
     assert words in bench.error("sweep", "digits", *args)
     assert not bench.record_files()
+
+
+def test_zero_codes_are_counted_over_all_points(bench):
+    options = ("--method", "src", "--preprocess", "none", "--repeats", "1", "--format", "json")
+    result = bench("sweep", "digits", "alpha=2,3", *options)
+    assert (
+        f"all zeros for {sum(cell['n_test'] for cell in json.loads(result.stdout)):,} test" in result.stderr
+    )
