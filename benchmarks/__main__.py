@@ -1,5 +1,6 @@
 """Print the timings as Markdown tables."""
 
+import itertools
 import os
 import platform
 import warnings
@@ -14,7 +15,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 from benchmarks import coding, commands, estimators, peers, readers
 from benchmarks.problems import PROTOCOLS, cases
 from benchmarks.timing import Row, print_table
-from euler_bench.solvers.coder import warm_up
+from euler_bench import RSR, SRC, EulerSRC
 
 _LIBRARIES = ("numpy", "scipy", "numba", "scikit-learn", "spams-bin", "celer", "skglm", "pyriemann")
 _SWEPT = ("coil20", "yaleb")
@@ -55,6 +56,14 @@ def _rows(data_dir: Path, measure: Callable[..., Row], protocols: tuple, setting
             )
 
 
+def _compile() -> None:
+    """Ours and skglm's, so that no timing includes it."""
+    images = np.random.default_rng(0).random((9, 8, 8))
+    for kind, solver in itertools.product((SRC, RSR, EulerSRC), ("active-set", "admm")):
+        kind(solver=solver).fit(images, np.arange(9) % 3).predict(images)
+    peers.skglm_model(0.01, 1e-3).fit(np.asfortranarray(np.eye(4)), np.ones(4))
+
+
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(_PARTS))
 @click.option("--data-dir", type=Path, envvar="EULER_BENCH_DATA", default="datasets", show_default=True)
@@ -66,8 +75,7 @@ def main(parts: tuple[str, ...], data_dir: Path) -> None:
     print(f"{platform.machine()}, {os.cpu_count()} cores, BLAS {blas}, Python {platform.python_version()}")
     print(", ".join(f"{name} {version(name)}" for name in _LIBRARIES))
     warnings.simplefilter("ignore")
-    warm_up()
-    peers.skglm_model(0.01, 1e-3).fit(np.asfortranarray(np.eye(4)), np.ones(4))  # it compiles too
+    _compile()
     parts, measured = parts or _PARTS, {}
     with threadpool_limits(1):
         for part in filter(parts.__contains__, _TABLES):

@@ -21,7 +21,7 @@ def parse_axes(texts: Iterable[str]) -> Axes:
     axes: dict[str, list[Any]] = {}
     for text in texts:
         name, _, listed = (part.strip() for part in text.partition("="))
-        if not name or not listed.strip(", "):
+        if not name or not listed.strip(", ") or ",," in listed:
             raise UserError(f"{text}: write it as NAME=V1,V2 without spaces, such as gamma=0.1,0.5,1.9.")
         if (key := setting_key(name)) in axes:
             raise UserError(f"{key} is swept twice. Put all its values in one list.")

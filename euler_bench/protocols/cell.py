@@ -39,7 +39,8 @@ class Cell:
     device: str = "cpu"
 
     def __str__(self) -> str:
-        return f"{self.method.label} on {self.protocol.name} ({self.preprocess})"
+        reading = f", reading {self.reading.name}" if self.reading else ""
+        return f"{self.method.label} on {self.protocol.name} ({self.preprocess}{reading})"
 
     @property
     def preprocessing(self) -> dict[str, Any]:

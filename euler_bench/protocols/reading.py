@@ -13,7 +13,7 @@ from euler_bench.experiments.settings import applies, apply_settings, check_keys
 from euler_bench.protocols.cell import Cell, Reread
 from euler_bench.protocols.documents import Schema, is_yaml, read_mapping, suggestion, validate
 from euler_bench.protocols.method import METHODS, Method, built_in_method, built_in_methods
-from euler_bench.protocols.protocol import PAPER_METHODS, Names
+from euler_bench.protocols.protocol import PAPER_METHODS, Names, built_in_protocols
 from euler_bench.shipped import CONFIGS
 
 READINGS = CONFIGS / "readings"
@@ -66,14 +66,25 @@ def apply_reading(cells: Iterable[Cell], reading: Reading) -> list[Cell]:
     cells = list(cells)
     try:
         read = [_reread(cell, reading) for cell in cells]
-        # A run may lack the method that a key is meant for; a key meant for none is a misspelling.
+        # A run may lack the built-in method or protocol that is meant; any other name is a misspelling.
         present = [cell.method for cell in read]
         scopes = {name for method in present for name in ("", method.name, method.label)}
+        _check_names(
+            "method", (key.rpartition(".")[0] for key in reading.set), {*scopes, *built_in_methods()}
+        )
+        _check_names(
+            "protocol", reading.protocols, {*(cell.protocol.name for cell in cells), *built_in_protocols()}
+        )
         keys = [key for key in reading.set if key.rpartition(".")[0] in scopes]
         check_keys(keys, [*present, *map(built_in_method, PAPER_METHODS)])
     except UserError as error:
         raise UserError(f"reading {reading.name}: {str(error).removeprefix('--')}") from None
     return read
+
+
+def _check_names(kind: str, names: Iterable[str], known: set[str]) -> None:
+    for name in set(names) - known:
+        raise UserError(f"there is no {kind} '{name}' here. {suggestion(name, sorted(known - {''}))}")
 
 
 def _read(path: Path, name: str) -> Reading:

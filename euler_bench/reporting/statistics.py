@@ -42,7 +42,10 @@ def compare(first: Result, second: Result) -> Estimate:
     if not are_paired(first, second):
         raise ValueError(f"{first.cell} and {second.cell} have no results on the same splits")
     pairs = zip(first.records, second.records, strict=True)
-    return _estimate(first, [100.0 * one.correct - 100.0 * other.correct for one, other in pairs])
+    found = _estimate(first, [100.0 * one.correct - 100.0 * other.correct for one, other in pairs])
+    if found.low is None or found.high is None:
+        return found
+    return found._replace(low=max(found.low, -100.0), high=min(found.high, 100.0))
 
 
 def are_paired(first: Result, second: Result) -> bool:

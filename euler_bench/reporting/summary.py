@@ -88,7 +88,9 @@ def summarise(result: Result) -> Summary:
         figures.update(paper_mean=figure[0], paper_std=figure[1], comparable=catalogue.comparable)
         figures.update(difference=figures["mean"] - figure[0] if result.records else None)
     if cell.reading:
-        figures.update(reading=cell.reading.name, reading_description=cell.reading.description)
+        as_read = cell.treatment == cell.reading.read
+        description = cell.reading.description if as_read else "altered by further settings"
+        figures.update(reading=cell.reading.name, reading_description=description)
     return Summary(
         protocol=cell.protocol.name,
         preprocess=cell.preprocess,

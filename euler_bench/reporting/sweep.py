@@ -11,8 +11,8 @@ from euler_bench.reporting.summary import Summary, summarise
 from euler_bench.reporting.table import Table, spelt
 
 OPTIMISTIC = (
-    "These are test accuracies, so the best point's is optimistic. To report a chosen setting, "
-    "list the values as the method's `candidates`: they are then chosen on the training samples alone."
+    "These are test accuracies, so the best point's is optimistic. To report a chosen value of a "
+    "method's own parameter, list the values as its `candidates`: the training samples alone then choose."
 )
 
 

@@ -19,7 +19,16 @@ class Table:
 
     @property
     def stem(self) -> str:
-        return re.sub(r"[^\w-]+", "_", self.name)[:60]
+        """A variant gets files of its own, so that a paper which includes table-5.tex never picks it up."""
+        cells = [cell for cell in self.cells if not cell.point]
+        settings = {
+            key: value
+            for cell in cells
+            for key, value in cell.settings.items()
+            if key not in ("repeats", "seed")
+        }
+        variant = [*{cell.reading for cell in cells if cell.reading}, spelt(settings)]
+        return "-".join(re.sub(r"[^\w-]+", "_", part)[:60] for part in (self.name, *variant) if part)
 
     def without_paper(self) -> "Table":
         return replace(self, cells=tuple(cell.without_paper() for cell in self.cells))

@@ -77,13 +77,6 @@ def check_settings(alpha: float, tol: float, solver: str) -> None:
         raise ValueError(f"solver must be one of {', '.join(SOLVERS)}; not {solver!r}")
 
 
-def warm_up() -> None:
-    """Compile the solvers, so that worker processes find them on disk rather than each doing it."""
-    for atoms in (np.eye(2), 1j * np.eye(2)):
-        for solver in ("active-set", "admm"):
-            sparse_code(atoms, atoms, alpha=0.1, solver=solver)
-
-
 class Coder:
     """A dictionary and the settings. Whatever is factored is kept for later signals."""
 

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from euler_bench.errors import UserError
 from euler_bench.experiments.settings import apply_settings
 from euler_bench.protocols.cell import grid
 from euler_bench.protocols.method import built_in_method
@@ -20,7 +21,7 @@ def read(**fields):
 
 
 def changed(cells):
-    return [str(cell) for cell, before in zip(cells, CELLS, strict=True) if cell != before]
+    return [str(before) for cell, before in zip(cells, CELLS, strict=True) if cell != before]
 
 
 @pytest.mark.parametrize("name", built_in_readings())
@@ -32,6 +33,24 @@ def test_only_the_cells_that_it_bears_on_change():
     assert changed(read(set={"euler-src.gamma": 1.9, "crc.alpha": 1})) == []
     assert changed(read(set={"centre": True}, protocols="coil20")) == list(map(str, CELLS[:3]))
     assert changed(read(methods={"rsr": {"takes": "images"}})) == list(map(str, CELLS[1::3]))
+
+
+def test_a_misspelt_method_or_protocol_is_refused():
+    with pytest.raises(UserError, match=r"no method 'euler-scr' here\. Did you mean 'euler-src'"):
+        read(set={"euler-scr.gamma": 1, "src.alpha": 0.1})
+    with pytest.raises(UserError, match="no protocol 'digit' here"):
+        read(set={"centre": True}, protocols="digit")
+
+
+def test_a_variant_leaves_the_plain_tables_files_alone(bench):
+    bench(*QUICK)
+    tables = bench.folder / "results" / "tables"
+    plain = (tables / "digits.tex").read_bytes()
+    assert (
+        "altered by further settings" in bench(*QUICK, "--reading", "centred", "--set", "dimensions=9").stdout
+    )
+    assert (tables / "digits.tex").read_bytes() == plain
+    assert len(list(tables.glob("digits-cent*.tex"))) == 1
 
 
 def test_the_papers_figure_stays_while_the_data_and_split_are_the_papers():

@@ -28,10 +28,17 @@ def readings(evidence: Evidence) -> Exhibit | None:
         "the training size has the same seeds). A blank cell is one that the reading does not change.",
         f"Number of splits: {counts}.",
         *["So few splits leave small changes in doubt; `--full` runs them all."] * (not evidence.full),
+        *_zero_code_notes(evidence),
         *copy_notes(evidence, study.repeats),
     ]
     tables = [_overview(study), *_details(study)]
     return Exhibit("How each reading moves the cells", " ".join(caption), lambda: _draw(study), tables)
+
+
+def _zero_code_notes(evidence: Evidence) -> Iterator[str]:
+    for name, results in evidence.readings.items():
+        if count := sum(len(record.abstained) for result in results for record in result.records):
+            yield f"Under {name}, {count:,} codes are all zero and count as errors."
 
 
 def _protocols(study: Sensitivity) -> list[str]:
