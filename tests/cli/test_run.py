@@ -27,7 +27,7 @@ def test_digits_gives_the_three_methods_and_a_second_run_computes_nothing(bench)
         assert (cell["n_train"], cell["n_test"], cell["paper_mean"]) == (100, 1697, None)
         assert cell["max_gap"] <= 1e-4
     written = {path.name for path in (bench.folder / "results" / "tables").iterdir()}
-    assert written == {f"digits.{suffix}" for suffix in ("txt", "md", "csv", "json", "tex")}
+    assert written == {f"digits-train_per_class_10.{end}" for end in ("txt", "md", "csv", "json", "tex")}
 
     bench.env |= {"PYTHONPROFILEIMPORTTIME": "1", "PYTHONIOENCODING": "ascii"}
     again = bench("run", "digits", "--repeats", 2, "--train-per-class", 10)
