@@ -23,7 +23,7 @@ def readers() -> Iterator[Row]:
     for count in _COUNTS:
         with tempfile.TemporaryDirectory() as folder:
             for form, path in _write_forms(Path(folder), count).items():
-                seconds, _ = timed(load, DataSpec(path=path), Path(folder))
+                seconds = min(timed(load, DataSpec(path=path), Path(folder))[0] for _ in range(3))
                 tracemalloc.start()  # it slows the reader, so memory has a run of its own
                 load(DataSpec(path=path), Path(folder))
                 peak = tracemalloc.get_traced_memory()[1]
