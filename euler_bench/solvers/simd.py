@@ -7,15 +7,15 @@ the time. Rows are padded to whole registers instead (see `rows.padded`). Nothin
 from collections.abc import Callable
 from typing import Any
 
-from llvmlite import binding, ir
+from llvmlite import ir
 from numba import extending, types
-from numba.core import cgutils
+from numba.core import cgutils, codegen
 from numba.extending import models, register_model
 
 # Callers leave out an intrinsic's first parameter, which a type checker cannot know.
 intrinsic: Callable[..., Callable[..., Any]] = extending.intrinsic
 
-REGISTER_BYTES = 64 if binding.get_host_cpu_features().get("avx512f") else 32
+REGISTER_BYTES = 64 if "+avx512f" in codegen.get_host_cpu_features() else 32
 
 
 class Register(types.Type):
