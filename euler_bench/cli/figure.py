@@ -1,7 +1,5 @@
 """`euler-bench figure`"""
 
-import shutil
-import sys
 import textwrap
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
@@ -63,9 +61,10 @@ def _chosen(names: list[str], known: Iterable[str]) -> list[str]:
 
 
 def _described(exhibit: "Exhibit") -> bytes:
+    from euler_bench.cli.output import console
     from euler_bench.reporting.plain import as_text
 
-    width, encoding = max(40, shutil.get_terminal_size((100, 24)).columns), sys.stdout.encoding
+    width, encoding = console()
     parts = [textwrap.fill(f"{exhibit.title}. {exhibit.caption}", width) + "\n"]
     parts += [as_text(table, width, encoding) for table in exhibit.tables]
     return ("\n".join(parts) + "\n").encode(encoding, "backslashreplace")

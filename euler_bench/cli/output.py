@@ -50,6 +50,11 @@ def print_bytes(content: bytes) -> None:
 def _render(tables: Sequence[Table], format_name: str) -> bytes:
     if format_name != "text":  # meant for a file or a program, so UTF-8 whatever the console
         return formats.FORMATS[format_name][1](tables).encode(errors="backslashreplace")
-    encoding = "utf-8" if os.name == "nt" and sys.stdout.isatty() else sys.stdout.encoding
-    width = max(40, shutil.get_terminal_size((100, 24)).columns)
+    width, encoding = console()
     return formats.text(tables, width, encoding).encode(encoding)
+
+
+def console() -> tuple[int, str]:
+    """The width to wrap text at, and the encoding that `print_bytes` needs for it."""
+    encoding = "utf-8" if os.name == "nt" and sys.stdout.isatty() else sys.stdout.encoding
+    return max(40, shutil.get_terminal_size((100, 24)).columns), encoding

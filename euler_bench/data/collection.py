@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from euler_bench.data.dataset import Catalogue, Dataset
+from euler_bench.data.dataset import Catalogue, Dataset, number_within_class
 from euler_bench.data.files import natural_key
 from euler_bench.data.spec import option
 from euler_bench.data.wording import some, times
@@ -78,7 +78,7 @@ def to_dataset(collection: Collection, order: np.ndarray) -> Dataset:
         shape=samples.shape[1:],
         classes=classes,
         labels=labels,
-        shots=_number_within_class(labels),
+        shots=number_within_class(labels),
         order=order,
         fixed_train=collection.fixed_train,
         notes=collection.notes,
@@ -109,13 +109,6 @@ def _content_key(sample: np.ndarray) -> tuple[bytes, bytes]:
 
 def _either_way_up(sample: np.ndarray) -> bytes:
     return hashlib.sha256(min(sample.tobytes(), sample.T.tobytes())).digest()
-
-
-def _number_within_class(labels: np.ndarray) -> np.ndarray:
-    by_class = np.argsort(labels, kind="stable")
-    shots = np.empty_like(labels)
-    shots[by_class] = np.arange(len(labels)) - np.searchsorted(labels[by_class], labels[by_class]) + 1
-    return shots
 
 
 def _fingerprint(samples: np.ndarray, labels: np.ndarray, order: np.ndarray, train: np.ndarray | None) -> str:

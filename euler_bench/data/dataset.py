@@ -25,3 +25,11 @@ class Dataset:
     catalogue: Catalogue
     samples: np.ndarray  # (n, height, width) float32 in [0, 1], or (n, d) float64 vectors
     names: tuple[str, ...]  # where each sample came from, for messages
+
+
+def number_within_class(labels: np.ndarray) -> np.ndarray:
+    """Each sample's place among those of its class, from 1."""
+    by_class = np.argsort(labels, kind="stable")
+    shots = np.empty_like(labels)
+    shots[by_class] = np.arange(len(labels)) - np.searchsorted(labels[by_class], labels[by_class]) + 1
+    return shots

@@ -125,9 +125,7 @@ def _read_protocol(path: Path, name: str) -> Protocol:
     if values.get("methods") is not None:
         values["methods"] = [_method(entry, path) for entry in _as_list(values["methods"])]
     protocol = validate(Protocol, {"name": name, "label": values.get("name", name), **values}, str(path))
-    files = protocol.data.model_dump(include={"path", "test_path"}, exclude_none=True)
-    beside_it = {key: path.parent / file.expanduser() for key, file in files.items()}
-    return protocol.model_copy(update={"data": protocol.data.model_copy(update=beside_it)})
+    return protocol.model_copy(update={"data": protocol.data.relative_to(path.parent)})
 
 
 def _method(entry: Any, path: Path) -> Method:

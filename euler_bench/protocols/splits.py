@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from euler_bench.data.dataset import Catalogue
+from euler_bench.data.dataset import Catalogue, number_within_class
 from euler_bench.errors import UserError
 from euler_bench.protocols.protocol import Protocol, ShotSplit, SplitRule
 
@@ -94,9 +94,7 @@ def _draw(catalogue: Catalogue, quotas: np.ndarray, seed: int, repeat: int) -> n
     """Shuffle once and take each class's first samples, so that class names and order play no part."""
     # RandomState's stream is frozen across NumPy releases; Generator's is not.
     shuffled = np.random.RandomState([seed, repeat]).permutation(catalogue.order)
-    by_class = shuffled[np.argsort(catalogue.labels[shuffled], kind="stable")]
-    labels = catalogue.labels[by_class]
-    place_in_class = np.arange(len(labels)) - np.searchsorted(labels, labels)
+    labels = catalogue.labels[shuffled]
     train = np.zeros(len(labels), bool)
-    train[by_class[place_in_class < quotas[labels]]] = True
+    train[shuffled] = number_within_class(labels) <= quotas[labels]
     return train

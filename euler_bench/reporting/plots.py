@@ -13,7 +13,7 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-from euler_bench.errors import UserError
+from euler_bench.experiments.store import write_atomically
 
 # Okabe and Ito's colour-blind-safe set. Markers and dashes keep the lines apart in grey.
 COLOURS = ("#0072B2", "#009E73", "#D55E00", "#000000", "#CC79A7", "#E69F00", "#56B4E9")
@@ -75,13 +75,6 @@ def render(figure: Figure, format_name: str = "png") -> bytes:
 def save(figure: Figure, stem: Path) -> list[Path]:
     """Write STEM.png and STEM.pdf, and return their paths."""
     paths = [stem.with_name(f"{stem.name}.{suffix}") for suffix in ("png", "pdf")]
-    try:
-        stem.parent.mkdir(parents=True, exist_ok=True)
-        for path in paths:
-            path.write_bytes(render(figure, path.suffix[1:]))
-    except OSError as error:
-        raise UserError(
-            f"Cannot write in {stem.parent}: {error.strerror}. Finished records are kept. "
-            "Make room or allow writing there, or choose another --out."
-        ) from None
+    for path in paths:
+        write_atomically(path, render(figure, path.suffix[1:]))
     return paths

@@ -42,7 +42,7 @@ def write_report(document: Document, folder: Path) -> list[Path]:
     for name in FIGURES:
         (folder / _file_name(name)).unlink(missing_ok=True)
     for picture in document.pictures:
-        (folder / _file_name(picture.name)).write_bytes(picture.png)
+        write_atomically(folder / _file_name(picture.name), picture.png)
     return list(pages)
 
 
