@@ -18,6 +18,7 @@ readings:
   gamma-1: [pca, downsample]
   rsr-grid-1: [pca, downsample]
   rsr-grid-2: [pca, downsample]
+  rsr-grid-4: [pca, downsample]
   rsr-grid-8: [pca, downsample]
   rsr-product: [pca, downsample]
 

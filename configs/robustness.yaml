@@ -3,7 +3,7 @@ title: Accuracy under corruption of the test images
 protocols: [yaleb, ar-clean]
 repeats: 1
 preprocess: downsample  # robust SRC's errors are sparse in pixels, not in principal components
-methods: [src, robust-src, rsr, euler-src, orientation-src]
+methods: [src, robust-src, rsr-regions, euler-src, orientation-src]
 full_size: [orientation-src]  # these take the images before the preprocessing
 corruptions:
   pixels: {label: noisy pixels, levels: [0, 0.2, 0.4, 0.6]}

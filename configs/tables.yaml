@@ -33,5 +33,5 @@ extended:
   note: The paper has only SRC, RSR and Euler SRC. Robust SRC is meant for pixels, which pca does not give it.
   protocols: [ar-exp1, ar-exp2, ar-exp3, coil20, pie, lfwcrop]
   preprocess: [pca]  # under which Orientation SRC takes whole images
-  methods: [src, rsr, euler-src, nn, linear-svm, crc, nrc, robust-src, orientation-src]
+  methods: [src, rsr, euler-src, nn, linear-svm, crc, nrc, robust-src, rsr-regions, orientation-src]
   in_paper: false

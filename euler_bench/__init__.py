@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from euler_bench.classifiers.euler_src import EulerSRC
     from euler_bench.classifiers.orientation_src import OrientationSRC
-    from euler_bench.classifiers.rsr import RSR
+    from euler_bench.classifiers.rsr import RSR, VectorRSR
     from euler_bench.classifiers.src import SRC
     from euler_bench.solvers.coder import sparse_code
 
-__all__ = ["RSR", "SRC", "EulerSRC", "OrientationSRC", "sparse_code"]
+__all__ = ["RSR", "SRC", "EulerSRC", "OrientationSRC", "VectorRSR", "sparse_code"]
 
 # Exports load on first use: scikit-learn and numba take over a second to import.
 _HOMES = {
@@ -18,6 +18,7 @@ _HOMES = {
     "OrientationSRC": "classifiers.orientation_src",
     "RSR": "classifiers.rsr",
     "SRC": "classifiers.src",
+    "VectorRSR": "classifiers.rsr",
     "sparse_code": "solvers.coder",
 }
 

@@ -1,2 +1,3 @@
-description: RSR with one covariance of the whole image
-set: {rsr.grid: 1}
+description: RSR on one covariance of the whole image
+methods: {rsr: rsr-regions}
+set: {rsr.grid: 1, rsr-regions.grid: 1}

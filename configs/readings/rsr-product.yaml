@@ -1,2 +1,3 @@
-description: RSR multiplies the cells' kernels instead of averaging them
-set: {rsr.pool: product}
+description: RSR on region covariances, with the cells' kernels multiplied, not averaged
+methods: {rsr: rsr-regions}
+set: {rsr.pool: product, rsr-regions.pool: product}

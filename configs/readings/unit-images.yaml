@@ -5,5 +5,9 @@ methods:
     takes: images
     before: [{estimator: "euler_bench.classifiers.steps:UnitLength"}]
     parameters: {alpha: 0.005}  # without `n_components: null`, so that SRC does the PCA, after the scaling
+  rsr:
+    takes: images
+    before: [{estimator: "euler_bench.classifiers.steps:UnitLength"}]
+    parameters: {alpha: 0.000625}
   euler-src:
     before: [{estimator: "euler_bench.classifiers.steps:UnitLength"}]

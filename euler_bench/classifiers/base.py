@@ -10,14 +10,15 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.multiclass import unique_labels
 from sklearn.utils.validation import check_consistent_length, column_or_1d
 
-from euler_bench.classifiers.inputs import ImageClassifier, as_floats
+from euler_bench.classifiers.inputs import ImageClassifier, check_count, check_flags
 from euler_bench.classifiers.residuals import concentration, squared_class_residuals
 from euler_bench.devices import find_device
+from euler_bench.features.pca import Projector
 from euler_bench.solvers import algorithm1
 from euler_bench.solvers.coder import Coder, SparseCodes, check_settings
 from euler_bench.solvers.dictionary import Dictionary, check_size
 from euler_bench.solvers.gap import Problems
-from euler_bench.threads import Arrays, map_blocks, one_blas_thread
+from euler_bench.threads import Arrays, one_blas_thread
 
 
 class Classification(NamedTuple):
@@ -62,7 +63,7 @@ class SparseClassifier(ImageClassifier, ABC):
         rows, self.sample_classes_ = self._check_training_set(X, y)
         check_size(len(rows), self._number)
         with one_blas_thread():
-            dictionary = self._fit_dictionary(as_floats(rows))
+            dictionary = self._fit_dictionary(self._as_floats(rows))
         self.coder_ = Coder(
             dictionary, self.alpha, self.tol, self.solver, self._positive, find_device(self.device)
         )
@@ -126,21 +127,18 @@ class SparseClassifier(ImageClassifier, ABC):
 
     def algorithm1_objectives(self, sample: Any) -> Iterator[float]:
         """The objective after each step of the paper's Algorithm 1 on one sample, until it stops."""
-        problem = self._pose(as_floats(self._check_test_set(np.asarray(sample)[None])))
+        problem = self._pose(self._as_floats(self._check_test_set(np.asarray(sample)[None])))
         dictionary, signal = self.coder_.dictionary, None if problem.signals is None else problem.signals[0]
         for code in algorithm1.iterates(dictionary, problem.correlations[0], signal, problem.alpha):
             primal, _ = problem.objectives(code[None], problem.slopes(code[None], dictionary.gram_chain))
             yield float(primal[0])
 
     def _map_codes(self, X: Any, use: Callable[[Problems, SparseCodes], Arrays]) -> list[np.ndarray]:
-        """Features and codes exist for one block at a time, so working memory does not grow with X."""
-        rows = self._check_test_set(X)
-
-        def work(block: slice) -> Arrays:
-            problems = self._pose(as_floats(rows[block]))
+        def work(rows: np.ndarray) -> Arrays:
+            problems = self._pose(rows)
             return use(problems, self.coder_.code(problems))
 
-        return map_blocks(work, len(rows), self.coder_.device)
+        return self._map_test_set(X, work, find_device(self.device))
 
     def _rebuilt_signals(self, X: Any) -> np.ndarray:
         """zA, where the atoms are explicit."""
@@ -152,6 +150,28 @@ class SparseClassifier(ImageClassifier, ABC):
         return squared_class_residuals(
             gram, problems.correlations, energies, codes, classes, len(self.classes_)
         )
+
+
+class ProjectingClassifier(SparseClassifier, ABC):
+    """One with a PCA of its own. `n_components_` is the number of axes that it found, or None."""
+
+    n_components: int | None
+    centre = False
+
+    def _fit_projector(self, rows: np.ndarray) -> None:
+        check_flags(centre=self.centre)
+        self.projector_: Projector | None = None
+        self.n_components_: int | None = None
+        if self.n_components is not None:
+            check_count(n_components=self.n_components)
+            self.projector_ = Projector.fit(rows, self.n_components, find_device(self.device))
+            self.n_components_ = len(self.projector_.axes)
+
+    def _project(self, rows: np.ndarray) -> np.ndarray:
+        return rows if self.projector_ is None else self.projector_.project(rows, centre=self.centre)
+
+    def _project_back(self, rows: np.ndarray) -> np.ndarray:
+        return rows if self.projector_ is None else self.projector_.project_back(rows, centre=self.centre)
 
 
 def _warn_of_doubts(result: Classification) -> Classification:

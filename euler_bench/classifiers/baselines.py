@@ -6,13 +6,13 @@ import numpy as np
 from scipy.linalg import solve
 
 from euler_bench.classifiers.base import SparseClassifier
-from euler_bench.classifiers.inputs import ImageClassifier, as_floats
+from euler_bench.classifiers.inputs import ImageClassifier
 from euler_bench.classifiers.residuals import class_sums, squared_class_residuals
 from euler_bench.features.scaling import unit_length
 from euler_bench.solvers.coder import check_positive
 from euler_bench.solvers.dictionary import Dictionary, check_size
 from euler_bench.solvers.gap import Problems
-from euler_bench.threads import Arrays, map_blocks, one_blas_thread
+from euler_bench.threads import Arrays, one_blas_thread
 
 
 class NRC(SparseClassifier):
@@ -76,7 +76,7 @@ class CRC(ImageClassifier):
         check_positive(alpha=self.alpha)
         rows, self.atom_classes_ = self._check_training_set(X, y)
         check_size(len(rows), float)
-        self.atoms_ = atoms = unit_length(as_floats(rows))
+        self.atoms_ = atoms = unit_length(self._as_floats(rows))
         with one_blas_thread():
             self.gram_ = atoms @ atoms.T
             if len(atoms) <= atoms.shape[1]:
@@ -88,11 +88,8 @@ class CRC(ImageClassifier):
         return self
 
     def predict(self, X: Any) -> np.ndarray:
-        rows = self._check_test_set(X)
-        classes = self.atom_classes_, len(self.classes_)
-
-        def decide(block: slice) -> Arrays:
-            signals = unit_length(as_floats(rows[block]))
+        def decide(rows: np.ndarray) -> Arrays:
+            signals, classes = unit_length(rows), (self.atom_classes_, len(self.classes_))
             codes, energies = signals @ self.coding_, np.vecdot(signals, signals)
             residuals = squared_class_residuals(
                 self.gram_, signals @ self.atoms_.T, energies, codes, *classes
@@ -100,4 +97,4 @@ class CRC(ImageClassifier):
             weights = np.maximum(class_sums(codes**2, *classes), 1e-300)
             return (self.classes_[(residuals / weights).argmin(axis=1)],)
 
-        return map_blocks(decide, len(rows))[0]
+        return self._map_test_set(X, decide)[0]

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from euler_bench.classifiers.base import SparseClassifier
-from euler_bench.classifiers.inputs import as_fractions, check_flags, fit_projector
+from euler_bench.classifiers.base import ProjectingClassifier
+from euler_bench.classifiers.inputs import check_flags
 from euler_bench.features import scaling
 from euler_bench.features.euler import euler_map, euler_unmap, stretch
 from euler_bench.solvers.coder import check_positive
@@ -13,7 +13,7 @@ from euler_bench.solvers.dictionary import Dictionary
 from euler_bench.solvers.gap import Problems
 
 
-class EulerSRC(SparseClassifier):
+class EulerSRC(ProjectingClassifier):
     """Stretch each image to [0, 1], map x to e^{iγπx}/√2, apply complex PCA, and code with a complex lasso.
 
     Parameters
@@ -59,29 +59,28 @@ class EulerSRC(SparseClassifier):
 
     def reconstruct(self, X: Any) -> np.ndarray:
         """Each stretched image as its code rebuilds it from the training samples, in [0, 1]."""
-        rebuilt = self._rebuilt_signals(X).view(complex)
-        if self.projector_ is not None:
-            rebuilt = self.projector_.project_back(rebuilt, centre=self.centre)
+        rebuilt = self._project_back(self._rebuilt_signals(X).view(complex))
         return euler_unmap(rebuilt, self.gamma).reshape(-1, *self.sample_shape_)
+
+    @property
+    def _needs_pixel_scale(self) -> bool:
+        return not self.stretch
 
     def _fit_dictionary(self, rows: np.ndarray) -> Dictionary:
         check_positive(gamma=self.gamma)
-        check_flags(
-            centre=self.centre, stretch=self.stretch, unit_length=self.unit_length, real_codes=self.real_codes
-        )
+        check_flags(stretch=self.stretch, unit_length=self.unit_length, real_codes=self.real_codes)
         mapped = self._map(rows)
-        self.projector_ = fit_projector(mapped, self.n_components, self.device)
+        self._fit_projector(mapped)
         return Dictionary.of_atoms(self._reduce(mapped))
 
     def _pose(self, rows: np.ndarray) -> Problems:
         return self.coder_.pose(self._reduce(self._map(rows)))
 
     def _map(self, rows: np.ndarray) -> np.ndarray:
-        return euler_map(stretch(rows) if self.stretch else as_fractions(rows), self.gamma)
+        return euler_map(stretch(rows) if self.stretch else rows, self.gamma)
 
     def _reduce(self, mapped: np.ndarray) -> np.ndarray:
-        if self.projector_ is not None:
-            mapped = self.projector_.project(mapped, centre=self.centre)
+        mapped = self._project(mapped)
         if self.unit_length:
             mapped = scaling.unit_length(mapped)
         return np.ascontiguousarray(mapped).view(float) if self.real_codes else mapped

@@ -1,6 +1,7 @@
 """Checking what the estimators are given."""
 
 import math
+from collections.abc import Callable
 from numbers import Integral
 from typing import Any
 
@@ -9,10 +10,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from euler_bench.devices import find_device
-from euler_bench.features.pca import Projector
-
-_BRIGHTEST_FRACTION = 2  # an image that PCA rebuilt can overshoot 1
+from euler_bench.devices import CPU, Device
+from euler_bench.features.scaling import PixelScale
+from euler_bench.threads import Arrays, map_blocks
 
 
 class ImageClassifier(ClassifierMixin, BaseEstimator):
@@ -30,6 +30,8 @@ class ImageClassifier(ClassifierMixin, BaseEstimator):
         check_classification_targets(y)
         self.classes_, indices = np.unique(y, return_inverse=True)
         self.sample_shape_ = shape or rows.shape[1:]
+        guessed = self._needs_pixel_scale and not PixelScale.of_type(rows)
+        self.pixel_scale_ = PixelScale.of_values(rows) if guessed else None
         return rows, indices
 
     def _check_test_set(self, X: Any) -> np.ndarray:
@@ -46,6 +48,33 @@ class ImageClassifier(ClassifierMixin, BaseEstimator):
                 f"X has the shape of one image, {self.sample_shape_}; pass a batch of one, as X[None]"
             )
         return validate_data(self, X, reset=False)
+
+    @property
+    def _needs_pixel_scale(self) -> bool:
+        """Whether the result depends on where black and white are."""
+        return False
+
+    def _scale_of(self, rows: np.ndarray) -> PixelScale:
+        """One for all of the rows: that of their type, or else the training set's."""
+        if scale := PixelScale.of_type(rows):
+            return scale
+        if not self._needs_pixel_scale:
+            return PixelScale()
+        if self.pixel_scale_ is None:  # integers in training say nothing of floats
+            return PixelScale.of_values(rows)
+        self.pixel_scale_.check(rows)
+        return self.pixel_scale_
+
+    def _as_floats(self, rows: np.ndarray) -> np.ndarray:
+        return self._scale_of(rows).apply(rows)
+
+    def _map_test_set(
+        self, X: Any, work: Callable[[np.ndarray], Arrays], device: Device = CPU
+    ) -> list[np.ndarray]:
+        """Floats exist for one block at a time, so working memory does not grow with X."""
+        rows = self._check_test_set(X)
+        scale = self._scale_of(rows)
+        return map_blocks(lambda block: work(scale.apply(rows[block])), len(rows), device)
 
     def _is_plain_sample(self, X: Any) -> bool:
         """One faultless sample, which scikit-learn's checks would take longer to pass than we to classify."""
@@ -77,19 +106,6 @@ class ImageClassifier(ClassifierMixin, BaseEstimator):
         return height, width
 
 
-def as_floats(rows: np.ndarray) -> np.ndarray:
-    """Double precision, with 8- and 16-bit pixels brought to [0, 1]."""
-    if rows.dtype in (np.uint8, np.uint16):
-        return rows / np.iinfo(rows.dtype).max
-    return np.asarray(rows, float)
-
-
-def as_fractions(rows: np.ndarray) -> np.ndarray:
-    """For methods to which the pixels' scale matters: images from 0 to 255 are brought to [0, 1]."""
-    bright = rows.max(axis=1, keepdims=True) > _BRIGHTEST_FRACTION
-    return rows / np.where(bright, 255, 1) if bright.any() else rows
-
-
 def check_flags(**settings: Any) -> None:
     """Any word would count as true, "no" and "off" included."""
     for name, value in settings.items():
@@ -101,13 +117,6 @@ def check_count(**settings: Any) -> None:
     for name, value in settings.items():
         if isinstance(value, bool) or not isinstance(value, Integral) or value < 1:
             raise ValueError(f"{name} must be a whole number from 1 up, not {value!r}")
-
-
-def fit_projector(rows: np.ndarray, n_components: int | None, device: str) -> Projector | None:
-    if n_components is None:
-        return None
-    check_count(n_components=n_components)
-    return Projector.fit(rows, n_components, find_device(device))
 
 
 def _flatten(X: Any) -> tuple[Any, tuple[int, ...]]:

@@ -1,21 +1,67 @@
-"""Riemannian sparse representation (Harandi et al. 2012), on a descriptor of ours."""
+"""Riemannian sparse representation (Harandi et al. 2012). The paper names no descriptor, so there are two."""
+
+from typing import Any
 
 import numpy as np
 
-from euler_bench.classifiers.base import SparseClassifier
-from euler_bench.classifiers.inputs import as_fractions, check_count, fit_projector
+from euler_bench.classifiers.base import ProjectingClassifier
+from euler_bench.classifiers.inputs import check_count
 from euler_bench.devices import find_device
 from euler_bench.features.covariance import region_covariances
-from euler_bench.features.stein import SteinKernel, is_positive_definite
+from euler_bench.features.scaling import unit_length
+from euler_bench.features.stein import SteinKernel, is_positive_definite, rank_one_kernel
 from euler_bench.solvers.coder import check_positive
 from euler_bench.solvers.dictionary import Dictionary
 from euler_bench.solvers.gap import Problems
 
 
-class RSR(SparseClassifier):
-    """Describe each image by a grid of 7×7 region covariances, and code in the Stein kernel's space.
+class VectorRSR(ProjectingClassifier):
+    """RSR as Tables 3–6 have it: SRC's unit-length sample x stands for the matrix xxᵀ + I.
 
-    An image with a pixel above 2 is taken to run from 0 to 255.
+    Parameters
+    ----------
+    alpha : near x = y the kernel falls σ/4 as fast as x·y does, so the default is SRC's times σ/4.
+    sigma : the kernel's width: any positive number.
+    n_components, centre, tol, solver, device : as in `SRC`.
+    """
+
+    def __init__(
+        self,
+        alpha: float = 0.000625,
+        *,
+        sigma: float = 0.5,
+        n_components: int | None = 200,
+        centre: bool = False,
+        tol: float = 1e-4,
+        solver: str = "auto",
+        device: str = "cpu",
+    ) -> None:
+        self.alpha = alpha
+        self.sigma = sigma
+        self.n_components = n_components
+        self.centre = centre
+        self.tol = tol
+        self.solver = solver
+        self.device = device
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = True  # the checks' classes lie round the origin, and −x is x here
+        return tags
+
+    def _fit_dictionary(self, rows: np.ndarray) -> Dictionary:
+        check_positive(sigma=self.sigma)
+        self._fit_projector(rows)
+        self.samples_ = unit_length(self._project(rows))
+        return Dictionary.of_kernel(rank_one_kernel(self.samples_, self.samples_, self.sigma))
+
+    def _pose(self, rows: np.ndarray) -> Problems:
+        values = rank_one_kernel(unit_length(self._project(rows)), self.samples_, self.sigma)
+        return self.coder_.pose_kernel(values, np.ones(len(rows)))
+
+
+class RSR(ProjectingClassifier):
+    """Describe each image by a grid of 7×7 region covariances, and code in the Stein kernel's space.
 
     Parameters
     ----------
@@ -23,7 +69,8 @@ class RSR(SparseClassifier):
     sigma : the kernel's width: 0.5, 1, …, 3 or any larger number, where the kernel is positive definite.
     grid : cells along each side.
     pool : "mean" or "product" of the cells' kernels.
-    n_components : principal axes from which each image is first rebuilt, or None.
+    n_components : principal axes from which each image is first rebuilt, or None. Rebuilding blurs test
+        images more than training images, which costs accuracy.
     image_shape : (height, width), for flat rows of images that are not square. One of them may be -1.
     """
 
@@ -34,7 +81,7 @@ class RSR(SparseClassifier):
         sigma: float = 0.5,
         grid: int = 4,
         pool: str = "mean",
-        n_components: int | None = 200,
+        n_components: int | None = None,
         image_shape: tuple[int, int] | None = None,
         tol: float = 1e-4,
         solver: str = "auto",
@@ -50,6 +97,10 @@ class RSR(SparseClassifier):
         self.solver = solver
         self.device = device
 
+    @property
+    def _needs_pixel_scale(self) -> bool:
+        return True  # the descriptor's ridge is absolute
+
     def _fit_dictionary(self, rows: np.ndarray) -> Dictionary:
         check_positive(sigma=self.sigma)
         check_count(grid=self.grid)
@@ -60,8 +111,7 @@ class RSR(SparseClassifier):
         if self.pool not in ("mean", "product"):
             raise ValueError(f"pool must be mean or product, not {self.pool!r}")
         self.image_shape_ = self._find_image_shape(self.image_shape)
-        rows = as_fractions(rows)  # the descriptor's ridge is absolute
-        self.projector_ = fit_projector(rows, self.n_components, self.device)
+        self._fit_projector(rows)
         descriptors = self._describe(rows)
         self.kernel_ = SteinKernel.fit(
             descriptors, self.sigma, self.pool == "product", find_device(self.device)
@@ -69,7 +119,7 @@ class RSR(SparseClassifier):
         return Dictionary.of_kernel(self.kernel_.gram(descriptors))
 
     def _pose(self, rows: np.ndarray) -> Problems:
-        return self.coder_.pose_kernel(self.kernel_(self._describe(as_fractions(rows))), np.ones(len(rows)))
+        return self.coder_.pose_kernel(self.kernel_(self._describe(rows)), np.ones(len(rows)))
 
     def _describe(self, rows: np.ndarray) -> np.ndarray:
         if self.projector_ is not None:

@@ -4,14 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from euler_bench.classifiers.base import SparseClassifier
-from euler_bench.classifiers.inputs import as_floats, check_flags, fit_projector
+from euler_bench.classifiers.base import ProjectingClassifier
 from euler_bench.features.scaling import lengths, unit_length
 from euler_bench.solvers.dictionary import Dictionary
 from euler_bench.solvers.gap import Problems
 
 
-class SRC(SparseClassifier):
+class SRC(ProjectingClassifier):
     """Project on the training set's principal axes, scale to unit length, and code with a lasso.
 
     Parameters
@@ -43,18 +42,12 @@ class SRC(SparseClassifier):
 
     def reconstruct(self, X: Any) -> np.ndarray:
         """Each sample as its code rebuilds it from the training samples."""
-        rebuilt = self._rebuilt_signals(X) * lengths(self._project(as_floats(self._check_test_set(X))))
-        if self.projector_ is not None:
-            rebuilt = self.projector_.project_back(rebuilt, centre=self.centre)
-        return rebuilt.reshape(-1, *self.sample_shape_)
+        scales = lengths(self._project(self._as_floats(self._check_test_set(X))))
+        return self._project_back(self._rebuilt_signals(X) * scales).reshape(-1, *self.sample_shape_)
 
     def _fit_dictionary(self, rows: np.ndarray) -> Dictionary:
-        check_flags(centre=self.centre)
-        self.projector_ = fit_projector(rows, self.n_components, self.device)
+        self._fit_projector(rows)
         return Dictionary.of_atoms(unit_length(self._project(rows)))
 
     def _pose(self, rows: np.ndarray) -> Problems:
         return self.coder_.pose(unit_length(self._project(rows)))
-
-    def _project(self, rows: np.ndarray) -> np.ndarray:
-        return rows if self.projector_ is None else self.projector_.project(rows, centre=self.centre)

@@ -1,4 +1,4 @@
-"""The Stein kernel between sets of covariance descriptors."""
+"""The Stein kernel between sets of covariance descriptors, or of vectors."""
 
 import itertools
 from typing import Any, NamedTuple, Self
@@ -78,6 +78,20 @@ class SteinKernel(NamedTuple):
             values = (our_scales[cell, at] * their_scales[cell] / determinants) ** self.sigma
             pooled[at] = _pool(pooled[at], values, self.product)
         return self.device.get(pooled)
+
+
+def rank_one_kernel(first: np.ndarray, second: np.ndarray, sigma: float) -> np.ndarray:
+    """The kernel between xxᵀ + I and yyᵀ + I, for each row x of `first` and y of `second`.
+
+    det(xxᵀ + I) = 1 + ‖x‖², and their mean's is ((2 + ‖x‖²)(2 + ‖y‖²) − (x·y)²)/4, so no matrix is built.
+    """
+    x, y = np.vecdot(first, first)[:, None], np.vecdot(second, second)
+    ratios = first @ second.T
+    ratios **= 2
+    np.subtract((2 + x) * (2 + y), ratios, out=ratios)
+    ratios /= 4 * np.sqrt((1 + x) * (1 + y))
+    ratios **= sigma  # NumPy takes a square root for ½, but not for −½
+    return np.reciprocal(ratios, out=ratios)
 
 
 def is_positive_definite(sigma: float) -> bool:

@@ -23,7 +23,8 @@ class Reading(Schema):
     name: str = Field(min_length=1)
     description: str = ""
     set: dict[str, JsonValue] = Field(default_factory=dict)  # as --set takes them
-    methods: dict[str, dict[str, JsonValue]] = Field(default_factory=dict)  # entry fields to replace
+    # Fields of the entry to replace, or the built-in method to run in its place.
+    methods: dict[str, dict[str, JsonValue] | str] = Field(default_factory=dict)
     protocols: Names = ()  # where it applies; everywhere if empty
     folder: Path = Field(default=READINGS, exclude=True)  # where its own modules are looked for
 
@@ -35,8 +36,10 @@ class Reading(Schema):
     @field_validator("methods")
     @classmethod
     def _are_built_in(cls, methods: dict[str, Any]) -> dict[str, Any]:
-        for name in methods.keys() - set(built_in_methods()):
-            raise ValueError(f"there is no built-in method '{name}'. {suggestion(name, built_in_methods())}")
+        known = built_in_methods()
+        for name in (*methods, *methods.values()):
+            if isinstance(name, str) and name not in known:
+                raise ValueError(f"there is no built-in method '{name}'. {suggestion(name, known)}")
         return methods
 
 
@@ -105,5 +108,8 @@ def _reread(cell: Cell, reading: Reading) -> Cell:
 def _replace_fields(method: Method, reading: Reading) -> Method:
     if method.folder != METHODS or method.name not in reading.methods:
         return method
-    fields = dict(method) | reading.methods[method.name] | {"folder": reading.folder}
+    changes = reading.methods[method.name]
+    if isinstance(changes, str):
+        return built_in_method(changes).model_copy(update={"name": method.name, "label": method.label})
+    fields = dict(method) | changes | {"folder": reading.folder}
     return validate(Method, fields, f"methods.{method.name}")

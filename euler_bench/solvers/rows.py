@@ -11,14 +11,14 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from euler_bench.compiled import inlined
-from euler_bench.solvers.simd import REGISTER_BYTES, lanes, load, multiply_add, splat, store, total
+from euler_bench.solvers.simd import WIDEST_REGISTER_BYTES, lanes, load, multiply_add, splat, store, total
 
 
 def padded(count: int, width: int, dtype: DTypeLike) -> np.ndarray:
-    """Zeros of shape (count, at least width) whose rows start on register boundaries."""
-    row_bytes = -(-max(width, 1) * np.dtype(dtype).itemsize // REGISTER_BYTES) * REGISTER_BYTES
-    memory = np.zeros(count * row_bytes + REGISTER_BYTES, np.uint8)
-    start = -memory.ctypes.data % REGISTER_BYTES
+    """Zeros of shape (count, at least width) whose rows start on register boundaries, on any CPU."""
+    row_bytes = -(-max(width, 1) * np.dtype(dtype).itemsize // WIDEST_REGISTER_BYTES) * WIDEST_REGISTER_BYTES
+    memory = np.zeros(count * row_bytes + WIDEST_REGISTER_BYTES, np.uint8)
+    start = -memory.ctypes.data % WIDEST_REGISTER_BYTES
     return memory[start : start + count * row_bytes].reshape(count, row_bytes).view(dtype)
 
 

@@ -9,13 +9,17 @@ from typing import Any
 
 from llvmlite import ir
 from numba import extending, types
-from numba.core import cgutils, codegen
+from numba.core import cgutils, codegen, config
 from numba.extending import models, register_model
 
 # Callers leave out an intrinsic's first parameter, which a type checker cannot know.
 intrinsic: Callable[..., Callable[..., Any]] = extending.intrinsic
 
-REGISTER_BYTES = 64 if "+avx512f" in codegen.get_host_cpu_features() else 32
+# Data is laid out for the widest register on every CPU, so that models and compiled code can travel.
+WIDEST_REGISTER_BYTES = 64
+_TARGET = vars(config)["CPU_FEATURES"]  # None, unless numba compiles for another CPU than this one
+_FEATURES = codegen.get_host_cpu_features() if _TARGET is None else _TARGET
+REGISTER_BYTES = WIDEST_REGISTER_BYTES if "+avx512f" in _FEATURES else 32
 
 
 class Register(types.Type):

@@ -2,29 +2,35 @@ import pickle
 
 import numpy as np
 import pytest
+from generated_sets import labelled_images
 from sklearn.base import clone
-from sklearn.datasets import load_digits
+from sklearn.datasets import load_digits, load_iris
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import Lasso
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, normalize
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from euler_bench import RSR, SRC, EulerSRC
+from euler_bench import RSR, SRC, EulerSRC, VectorRSR
 from euler_bench.classifiers.baselines import CRC, NRC, RobustSRC
+from euler_bench.data.loading import load
+from euler_bench.data.spec import DataSpec
 from euler_bench.solvers import admm
 
 DIGITS = load_digits()
 IMAGES, LABELS = (DIGITS.images * 15).astype(np.uint8), DIGITS.target
 TRAIN, TEST = slice(200), slice(200, 300)
-each_method = pytest.mark.parametrize("model", [SRC(), RSR(), EulerSRC()], ids=repr)
+each_method = pytest.mark.parametrize("model", [SRC(), RSR(), VectorRSR(), EulerSRC()], ids=repr)
 
 
 def fitted(model):
     return clone(model).fit(IMAGES[TRAIN], LABELS[TRAIN])
 
 
-@parametrize_with_checks([SRC(), RSR(image_shape=(1, -1)), EulerSRC(), CRC(), NRC(), RobustSRC()])
+@parametrize_with_checks(
+    [SRC(), RSR(image_shape=(1, -1)), VectorRSR(), EulerSRC(), CRC(), NRC(), RobustSRC()]
+)
 @pytest.mark.filterwarnings("ignore:.*codes")
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
@@ -155,3 +161,79 @@ def test_test_images_of_another_shape_are_refused():
         model.predict(IMAGES[:3, :6])
     with pytest.raises(ValueError, match="one image"):
         model.predict(IMAGES[0, :, :6])
+
+
+@pytest.mark.parametrize("solver", ["auto", "admm"])
+def test_vector_rsr_is_a_lasso_in_the_kernels_space(solver):
+    samples = normalize(IMAGES[:70].reshape(70, 64).astype(float))
+    kernel = (1 + (1 - (samples @ samples.T) ** 2) / 8) ** -0.5
+    embedded = np.linalg.cholesky(kernel)
+    lasso = Lasso(0.000625 / 70, fit_intercept=False, tol=1e-12, max_iter=10**6)
+    expected = lasso.fit(embedded[:60].T, embedded[60:].T).coef_
+    model = VectorRSR(n_components=None, tol=1e-9, solver=solver).fit(IMAGES[:60], LABELS[:60])
+    np.testing.assert_allclose(model.encode(IMAGES[60:70]).codes, expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("kind", [SRC, VectorRSR, EulerSRC])
+def test_two_people_with_one_image_each_are_told_apart(kind):
+    images, labels = labelled_images(2, 10, (16, 16))
+    model = kind().fit(images[::10], labels[::10])
+    assert (model.n_components_, model.score(images, labels)) == (2, 1)
+
+
+def test_on_iris_pca_with_axes_to_spare_changes_no_prediction():
+    rows, labels = load_iris(return_X_y=True)
+    reduced, whole = (EulerSRC(n_components=n).fit(rows[::2], labels[::2]) for n in (200, None))
+    np.testing.assert_array_equal(reduced.predict(rows[1::2]), whole.predict(rows[1::2]))
+    assert reduced.score(rows[1::2], labels[1::2]) > 0.85
+
+
+def test_rsr_takes_real_images_unless_told_otherwise(real_data):
+    coil, orl = (load(DataSpec(name=name), real_data) for name in ("coil20", "orl"))
+    for images, labels, train, least in [
+        ((coil.samples > 0.05).astype(float), coil.catalogue.labels, coil.catalogue.shots % 7 == 0, 0.85),
+        (orl.samples, orl.catalogue.labels, orl.catalogue.shots <= 2, 0.88),
+    ]:
+        assert RSR().fit(images[train], labels[train]).score(images[~train], labels[~train]) > least
+
+
+def test_on_digits_euler_src_trails_because_ink_maps_next_to_paper():
+    """The demo's note. Capping the ink keeps the map's slope, and takes away only its return to black."""
+    images = DIGITS.images / 16
+
+    def accuracy(model, images):
+        return model.fit(images[:300], LABELS[:300]).score(images[300:900], LABELS[300:900])
+
+    plain, capped = (accuracy(EulerSRC(stretch=False), np.minimum(images, cap)) for cap in (1, 1 / 1.9))
+    assert plain + 0.04 < min(capped, accuracy(EulerSRC(gamma=1), images), accuracy(SRC(), images))
+
+
+scale_matters = pytest.mark.parametrize("model", [RSR(tol=1e-9), EulerSRC(stretch=False, tol=1e-9)], ids=repr)
+
+
+@scale_matters
+@pytest.mark.parametrize("scale", ["standardised", "0-255", "0-65535", "signed"])
+def test_the_pixel_scale_is_decided_once_for_all_images(model, scale):
+    images = DIGITS.images[:260] / 16 * np.random.default_rng(0).choice([0.005, 0.5, 1], (260, 1, 1))
+    scaled = {
+        "standardised": (images - images.mean()) / images.std(),
+        "0-255": 255 * images,
+        "0-65535": 65535 * images,
+        "signed": 2 * images - 1,
+    }[scale]
+    expected, model = (clone(model).fit(form[TRAIN], LABELS[TRAIN]) for form in (images, scaled))
+    np.testing.assert_allclose(
+        model.class_residuals(scaled[200:]), expected.class_residuals(images[200:]), atol=1e-5
+    )
+
+
+@scale_matters
+def test_test_images_on_another_scale_are_converted_if_a_type_tells_how_and_else_named(model):
+    expected = fitted(model).predict(IMAGES[TEST])
+    for train, test in [(IMAGES, IMAGES / 255), (IMAGES, IMAGES * 1.0), (IMAGES * 1.0, IMAGES)]:
+        found = clone(model).fit(train[TRAIN], LABELS[TRAIN]).predict(test[TEST])
+        np.testing.assert_array_equal(found, expected)
+    with pytest.raises(ValueError, match="training images ran from 0 to 1"):
+        clone(model).fit(IMAGES[TRAIN] / 255, LABELS[TRAIN]).predict(IMAGES[TEST] * 1.0)
+    with pytest.warns(UserWarning, match="training images ran from 0 to 255"):
+        clone(model).fit(IMAGES[TRAIN] * 1.0, LABELS[TRAIN]).predict(IMAGES[TEST] / 255)

@@ -8,7 +8,7 @@ from euler_bench.features.covariance import region_covariances
 from euler_bench.features.euler import euler_map, euler_unmap, stretch
 from euler_bench.features.pca import Projector
 from euler_bench.features.resize import downsampled_shape, resize
-from euler_bench.features.stein import SteinKernel
+from euler_bench.features.stein import SteinKernel, rank_one_kernel
 
 
 @pytest.fixture
@@ -35,9 +35,32 @@ def test_complex_axes_give_the_best_low_rank_fit(rng, shape):
     np.testing.assert_allclose(Projector.fit(rows, 10).rebuild(rows), best, atol=1e-9)
 
 
-def test_axes_stop_at_the_rank(rng):
-    assert len(Projector.fit(rng.random((20, 50)), 200).axes) == 19
-    assert len(Projector.fit(np.tile(rng.random(50), (7, 1)), 200).axes) == 0
+@pytest.mark.parametrize("kind", [float, complex])
+@pytest.mark.parametrize(
+    ("count", "length", "rank"), [(1, 5, 1), (2, 50, 2), (20, 50, 20), (20, 50, 6), (50, 8, 8), (50, 8, 3)]
+)
+@pytest.mark.parametrize("scale", [1e-9, 1, 1e9])
+def test_more_axes_than_the_rows_have_lose_nothing(rng, kind, count, length, rank, scale):
+    weights = draw(rng, (count, rank), kind)
+    weights[:, 0] = 3  # a direction that only the mean has
+    rows = scale * weights @ draw(rng, (rank, length), kind)
+    projector = Projector.fit(rows, 200)
+    np.testing.assert_allclose(projector.axes @ projector.axes.conj().T, np.eye(rank), atol=1e-9)
+    np.testing.assert_allclose(projector.project_back(projector.project(rows)), rows, atol=1e-9 * scale)
+
+
+def test_the_mean_gets_an_axis_only_if_there_is_room_and_it_has_one(rng):
+    rows = rng.random((20, 50))
+    assert [len(Projector.fit(rows, count).axes) for count in (18, 19, 20, 21)] == [18, 19, 20, 20]
+    assert len(Projector.fit(rows - rows.mean(axis=0), 200).axes) == 19
+    assert len(Projector.fit(np.tile(rows[0], (7, 1)), 200).axes) == 1
+    assert len(Projector.fit(0 * rows, 200).axes) == 0
+
+
+def test_a_feature_in_small_units_keeps_its_axis(rng):
+    rows = rng.normal(size=(40, 4)) * [1e5, 1, 1e-4, 1e-4]
+    projector = Projector.fit(rows, 200)
+    np.testing.assert_allclose(projector.project_back(projector.project(rows)), rows, atol=1e-9)
 
 
 def test_downsampling_keeps_the_aspect_and_averages_areas(rng):
@@ -86,3 +109,14 @@ def test_the_stein_kernel_equals_pyriemanns_divergence(rng, sigma, pool):
     divergences = np.array([[distance_logdet(x, y, squared=True) for y in training] for x in others])
     np.testing.assert_allclose(kernel(others), pool(np.exp(-sigma * divergences), axis=2), rtol=1e-9)
     np.testing.assert_allclose(kernel.gram(training), kernel(training), rtol=1e-12)
+
+
+@pytest.mark.parametrize("sigma", [0.5, 0.7, 3])
+def test_the_kernel_of_vectors_equals_that_of_their_explicit_matrices(rng, sigma):
+    rows = rng.normal(size=(9, 12))
+    rows[:6] /= np.linalg.norm(rows[:6], axis=1, keepdims=True)
+    rows[0] = 0
+    matrices = [np.outer(x, x) + np.eye(12) for x in rows]
+    det = np.linalg.det
+    stein = [[np.log(det((x + y) / 2)) - np.log(det(x @ y)) / 2 for y in matrices] for x in matrices[:7]]
+    np.testing.assert_allclose(rank_one_kernel(rows[:7], rows, sigma), np.exp(-sigma * np.array(stein)))

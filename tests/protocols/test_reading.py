@@ -35,6 +35,14 @@ def test_only_the_cells_that_it_bears_on_change():
     assert changed(read(methods={"rsr": {"takes": "images"}})) == list(map(str, CELLS[1::3]))
 
 
+def test_a_reading_on_regions_replaces_the_papers_rsr_and_varies_rsr_regions():
+    regions = built_in_method("rsr-regions")
+    rsr, varied = apply_reading([CELLS[1], replace(CELLS[1], method=regions)], find_reading("rsr-grid-2"))
+    assert rsr.method.recipe() == varied.method.recipe() == regions.fixed_at({"grid": 2}).recipe()
+    assert (rsr.method.label, rsr.method.note) == ("RSR", regions.note)
+    assert published_figure(rsr) == published_figure(CELLS[1])
+
+
 def test_a_misspelt_method_or_protocol_is_refused():
     with pytest.raises(UserError, match=r"no method 'euler-scr' here\. Did you mean 'euler-src'"):
         read(set={"euler-scr.gamma": 1, "src.alpha": 0.1})
@@ -45,11 +53,12 @@ def test_a_misspelt_method_or_protocol_is_refused():
 def test_a_variant_leaves_the_plain_tables_files_alone(bench):
     bench(*QUICK)
     tables = bench.folder / "results" / "tables"
-    plain = (tables / "digits.tex").read_bytes()
+    (path,) = tables.glob("*.tex")
+    plain = path.read_bytes()
     assert (
         "altered by further settings" in bench(*QUICK, "--reading", "centred", "--set", "dimensions=9").stdout
     )
-    assert (tables / "digits.tex").read_bytes() == plain
+    assert path.read_bytes() == plain
     assert len(list(tables.glob("digits-cent*.tex"))) == 1
 
 
@@ -67,7 +76,7 @@ def test_the_papers_figure_stays_while_the_data_and_split_are_the_papers():
 
 def test_a_run_under_a_reading_says_so_and_reuses_the_other_records(bench):
     bench.write("sub/step.py", "from sklearn.preprocessing import Binarizer as Step")
-    entry = "description: Black and white\nset: {gamma: 1, rsr.grid: 2}\n"
+    entry = "description: Black and white\nset: {gamma: 1, rsr.sigma: 2}\n"
     bench.write("sub/mine.yaml", entry + "methods: {nn: {before: [{estimator: 'step:Step'}]}}")
     plain, under = bench.cells(*QUICK), bench.cells(*QUICK, "--reading", "sub/mine.yaml")
     assert [cell["reading"] for cell in under] == ["mine", None] * 2

@@ -5,8 +5,8 @@ import pytest
 from coding_problems import problem, true_gap
 from sklearn.datasets import load_digits
 
-from euler_bench import RSR, SRC, EulerSRC, devices, sparse_code
-from euler_bench.classifiers import base, inputs, rsr
+from euler_bench import RSR, SRC, EulerSRC, VectorRSR, devices, sparse_code
+from euler_bench.classifiers import base, rsr
 from euler_bench.solvers import admm_cpu, coder
 
 
@@ -14,7 +14,7 @@ from euler_bench.solvers import admm_cpu, coder
 def stand_in(request, monkeypatch):
     pytest.importorskip(request.param)
     known = {"cpu": devices.CPU, "cuda": devices.Device(request.param, "cpu")}
-    for module in (base, inputs, rsr, coder):
+    for module in (base, rsr, coder):
         monkeypatch.setattr(module, "find_device", known.get)
 
 
@@ -30,7 +30,7 @@ def test_batched_admm_reaches_the_cpus_codes(stand_in, monkeypatch, shape, kind)
 
 
 @pytest.mark.parametrize("training", [50, 200], ids=["wide", "tall"])
-@pytest.mark.parametrize("kind", [SRC, RSR, EulerSRC])
+@pytest.mark.parametrize("kind", [SRC, RSR, VectorRSR, EulerSRC])
 def test_estimators_agree_across_devices(stand_in, kind, training):
     digits = load_digits()
     images, labels = digits.images / 16, digits.target[:training]

@@ -1,9 +1,12 @@
+import threading
+
 import numpy as np
 import pytest
 from coding_problems import draw, problem, true_gap
 from threadpoolctl import threadpool_limits
 
 from euler_bench import sparse_code
+from euler_bench.threads import map_blocks
 
 each_kind = pytest.mark.parametrize("kind", [float, complex])
 each_solver = pytest.mark.parametrize("solver", ["auto", "active-set", "admm"])
@@ -94,11 +97,22 @@ def test_a_tolerance_below_rounding_ends_and_is_reported(kind, solver):
 
 @each_kind
 def test_codes_do_not_depend_on_the_threads(kind):
-    atoms, signals = problem(7, 330, 300, kind, signals=100)
+    atoms, signals = problem(7, 330, 300, kind, signals=350)  # four blocks
     with threadpool_limits(1):
         alone = sparse_code(atoms, signals, alpha=0.003).codes
     with threadpool_limits(3):
         np.testing.assert_array_equal(sparse_code(atoms, signals, alpha=0.003).codes, alone)
+
+
+def test_blocks_run_side_by_side_and_are_joined_in_order():
+    together = threading.Barrier(2, timeout=30)
+
+    def work(block):
+        together.wait()
+        return (np.arange(350)[block],)
+
+    with threadpool_limits(2):
+        assert map_blocks(work, 350)[0].tolist() == list(range(350))
 
 
 def test_inputs_of_any_type_and_layout_are_left_untouched():

@@ -1,0 +1,74 @@
+"""Each row kernel against NumPy, with registers of the given width. LLVM emulates any that the CPU lacks."""
+
+import sys
+
+import numba
+import numpy as np
+
+from euler_bench.solvers import rows, simd
+
+simd.REGISTER_BYTES = int(sys.argv[1])
+rng = np.random.default_rng(0)
+
+
+def callable_from_python(kernel):
+    return numba.njit(lambda *arguments: kernel(*arguments))
+
+
+def filled(count, width, dtype):
+    array = rows.padded(count, width, dtype)
+    array[:, :width] = rng.normal(size=(count, width))
+    return array
+
+
+lanes, dots, paired_dots, add_rows, paired_add_rows, add_scaled, clear, add_squared = map(
+    callable_from_python,
+    [
+        simd.lanes,
+        rows.dots,
+        rows.paired_dots,
+        rows.add_rows,
+        rows.paired_add_rows,
+        rows.add_scaled,
+        rows.clear,
+        rows.add_squared,
+    ],
+)
+
+for dtype, tolerance in ((np.float32, 1e-4), (np.float64, 1e-12)):
+    assert lanes(np.zeros(1, dtype)) * np.dtype(dtype).itemsize == int(sys.argv[1])
+
+    def check(found, expected, tolerance=tolerance):
+        np.testing.assert_allclose(found, expected, rtol=tolerance, atol=tolerance)
+
+    for width in (1, 3, 4, 5, 8, 9, 16, 17, 24, 33, 41):
+        for count in range(10):
+            matrix, pair = filled(12, width, dtype), filled(2, width, dtype)
+            chosen, weights = rng.permutation(12), rng.normal(size=(12, 2)).astype(dtype)
+            taken, unused = matrix[chosen[:count]], np.full((12, 2), 7, dtype)
+
+            out = unused.copy().ravel()
+            dots(matrix, chosen, count, width, pair[0], out)
+            check(out, [*taken @ pair[0], *[7] * (24 - count)])
+            out = unused.copy()
+            paired_dots(matrix, chosen, count, pair, out.ravel())
+            check(out, np.vstack([taken @ pair.T, unused[count:]]))
+
+            # Only the first row may change: the second shows a write past the end.
+            out = pair.copy()
+            add_rows(matrix, chosen, count, width, weights[:, 0].copy(), out[0])
+            check(out, [pair[0] + weights[:count, 0] @ taken, pair[1]])
+            out = pair.copy()
+            paired_add_rows(matrix, chosen, count, weights.ravel(), out)
+            check(out, pair + weights[:count].T @ taken)
+
+            out, expected = matrix.copy(), matrix.copy()
+            add_scaled(out, count * out.shape[1], 0.5, pair[0], width)
+            clear(out, (count + 1) * out.shape[1], width)
+            expected[count], expected[count + 1] = matrix[count] + 0.5 * pair[0], 0
+            check(out, expected)
+
+            widths, out = np.sort(rng.integers(1, width + 1, 12)), pair.copy()
+            matrix[count:], matrix[np.arange(matrix.shape[1]) >= widths[:, None]] = 0, 0
+            check(add_squared(matrix, widths, count, pair[1], out[0]), np.sum((matrix @ pair[1]) ** 2))
+            check(out, [pair[0] + matrix.T @ (matrix @ pair[1]), pair[1]])
