@@ -11,7 +11,7 @@ from euler_bench.audit.convergence import STEPS, Convergence
 from euler_bench.audit.evidence import Evidence, set_title
 from euler_bench.audit.margins import GAMMA, Margins
 from euler_bench.audit.recovery import OCCLUSIONS, ON_PIXELS, Recovery
-from euler_bench.audit.sensitivity import Place
+from euler_bench.audit.sensitivity import Place, Sensitivity, sensitivity
 from euler_bench.audit.verdicts import TOLERANCE, is_comparable, mean_accuracy
 from euler_bench.experiments.runner import Result
 from euler_bench.protocols.method import built_in_method
@@ -19,6 +19,7 @@ from euler_bench.reporting.statistics import Estimate, bootstrap, compare, holm
 
 LEVEL = 0.05
 FEW_STEPS = 20
+REGIONS = "rsr-grid-4"
 NEAR = 0.01  # of the minimum
 
 Curves = Mapping[str, Mapping[float, Result]]  # by preprocessing, then by γ
@@ -43,7 +44,7 @@ class Claim:
 def all_claims(evidence: Evidence) -> list[Claim]:
     return [
         beats(evidence.paper, "src"),
-        beats(evidence.paper, "rsr"),
+        beats(evidence.paper, "rsr", _on_regions(sensitivity(evidence.paper, evidence.readings))),
         gamma_is_best(evidence.gamma_curves),
         gamma_matters_little(evidence.gamma_curves),
         objective_falls(evidence.convergence),
@@ -53,7 +54,17 @@ def all_claims(evidence: Evidence) -> list[Claim]:
     ]
 
 
-def beats(results: Sequence[Result], rival: str) -> Claim:
+def _on_regions(study: Sensitivity) -> list[str]:
+    if REGIONS not in study.readings:
+        return []
+    ahead, rows = study.leads(REGIONS, "rsr")
+    return [
+        f"The descriptor decides this: on region covariances (the reading {REGIONS}), RSR's mean is at or "
+        f"above Euler SRC's in {rows - ahead} of {rows} rows."
+    ]
+
+
+def beats(results: Sequence[Result], rival: str, remarks: Sequence[str] = ()) -> Claim:
     estimates = _leads([result for result in results if is_comparable(result)], rival)
     signs, method = _significant_signs(estimates), built_in_method(rival)
     ahead, behind = signs.count(1), signs.count(-1)
@@ -69,7 +80,7 @@ def beats(results: Sequence[Result], rival: str) -> Claim:
     if others := _leads([r for r in results if r.records and not is_comparable(r)], rival):
         higher = sum(each.value > 0 for each in others)
         findings.append(f"Of {len(others)} rows on other data, it has the higher mean in {higher}.")
-    findings += filter(None, [method.note])
+    findings += filter(None, [method.note, *remarks])
     rule = (
         f"Paired tests at {LEVEL:.0%}, Holm-adjusted over the rows of Tables 3–6 with comparable data. "
         "Supported if ahead in most rows and behind in none; partly if ahead in more rows than behind; "

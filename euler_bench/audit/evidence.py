@@ -13,6 +13,7 @@ from euler_bench.audit.stored import Kind, measure
 from euler_bench.data.dataset import Dataset
 from euler_bench.data.known import KNOWN_SETS
 from euler_bench.errors import MissingDataError
+from euler_bench.experiments.naming import Experiment
 from euler_bench.experiments.runner import Result, Workspace, compute
 from euler_bench.experiments.settings import apply_settings
 from euler_bench.protocols.cell import Cell
@@ -64,6 +65,21 @@ class Evidence:
             self.missing[str(protocol.data.name)] = str(error)
             return None
         return protocol if self.seed is None else protocol.model_copy(update={"seed": self.seed})
+
+    def experiment(self, words: Iterable[str], protocols: Iterable[str]) -> Experiment:
+        """Of a figure or a report that draws on these protocols."""
+        changes = {"repeats": self.repeats, "seed": self.seed or None}
+        variant = [f"{key}_{value}" for key, value in changes.items() if value is not None]
+        if self.device != "cpu":
+            variant.append(self.device)
+        fingerprints = []
+        absent: dict[str, None] = {}
+        for name in protocols:
+            if protocol := self.protocol(name):
+                fingerprints.append(self.workspace.library.catalogue(protocol.data).fingerprint)
+            else:
+                absent[str(built_in_protocol(name).data.name)] = None
+        return Experiment((*words, *variant, *(["without", *absent] if absent else [])), fingerprints)
 
     @cached_property
     def paper(self) -> list[Result]:

@@ -1,6 +1,5 @@
 """`euler-bench data`: look at a data set, or download an open one."""
 
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -34,17 +33,18 @@ def check(name: str, data_dir: Path, out: Path, **options: Any) -> None:
 
     Give a known set (ar, coil20, …), a protocol, or the path of your own folder, zip, CSV, .mat or .npz file.
     """
-    from euler_bench.data.contact_sheet import write_contact_sheet
+    from euler_bench.data.contact_sheet import contact_sheet
     from euler_bench.data.files import CONTACT_SHEET_PREFIX
     from euler_bench.data.inspection import inspect, summary
+    from euler_bench.experiments.naming import Experiment
 
     spec = checked_spec(_data_block(name) | take_data_options(options))
     inspection = inspect(spec, data_dir.expanduser())
     click.echo(summary(inspection))
     if not spec.vectors:
-        stem = re.sub(r"[^\w-]+", "-", spec.name or spec.paths[0].resolve().name)
-        sheet = out.expanduser() / f"{CONTACT_SHEET_PREFIX}{stem}.png"
-        write_contact_sheet(inspection.dataset, sheet)
+        words = (CONTACT_SHEET_PREFIX + (spec.name or spec.paths[0].resolve().name),)
+        experiment = Experiment(words, inspection.dataset.catalogue.fingerprint)
+        (sheet,) = experiment.save(out.expanduser(), {"{}.png": contact_sheet(inspection.dataset)})
         click.echo(f"contact sheet {sheet}")
     if inspection.fault:
         raise inspection.fault

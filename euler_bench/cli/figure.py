@@ -33,7 +33,7 @@ def figure(names: tuple[str, ...], all_figures: bool, **options: Any) -> None:
 
     Figures 1-5, 8 and 9 show images from the data sets: mind their licences before you share them.
     """
-    from euler_bench.cli.output import print_bytes
+    from euler_bench.cli.output import print_bytes, save
     from euler_bench.experiments.progress import tell
     from euler_bench.reporting import plots
     from euler_bench.reporting.figures.catalogue import FIGURES
@@ -42,9 +42,10 @@ def figure(names: tuple[str, ...], all_figures: bool, **options: Any) -> None:
     with gathering(options) as evidence:
         for name in chosen:
             if exhibit := FIGURES[name](evidence):
-                paths = plots.save(exhibit.draw(), evidence.workspace.out / "figures" / f"figure-{name}")
+                words = [f"figure-{name}", *(["full"] if evidence.full and name == "readings" else [])]
                 print_bytes(_described(exhibit))
-                tell(f"Wrote {' and '.join(map(str, paths))}.")
+                experiment = evidence.experiment(words, exhibit.protocols)
+                save(experiment, evidence.workspace.out, plots.files(exhibit.draw()))
             else:
                 tell(f"Figure {name} is left out: there are no results to draw.")
 

@@ -1,7 +1,7 @@
 """The options that computing commands share."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
@@ -174,6 +174,30 @@ class Work:
         named = {key: getattr(self, key) for key in ("repeats", "seed", *SPLIT_KEYS)}
         given = {key: value for key, value in named.items() if value is not None}
         return given | dict(map(parse_setting, self.assignments))
+
+    def variant(
+        self, cells: "Sequence[Cell]", methods: "Sequence[str]", preprocess: "Sequence[Preprocess]"
+    ) -> list[str]:
+        """Words for what the options have changed in the cells, given the usual methods and steps."""
+        from euler_bench.protocols.method import built_in_methods
+        from euler_bench.reporting.table import spelt
+
+        words = list(dict.fromkeys(cell.reading.name for cell in cells if cell.reading))
+        if self.preprocess and (steps := tuple(dict.fromkeys(c.preprocess for c in cells))) != tuple(
+            preprocess
+        ):
+            words += steps
+        chosen = {cell.method.name: cell.method for cell in cells}
+        names = [name if name in built_in_methods() else method.label for name, method in chosen.items()]
+        if list(chosen)[: len(methods)] != list(methods) and self.methods:
+            words += names
+        elif added := [word for word, name in zip(names, chosen, strict=True) if name not in methods]:
+            words += ["with", *added]
+        changed = {key for cell in cells for key, _ in cell.changes}
+        for key, value in sorted(self.settings().items()):
+            if key.rpartition(".")[2] in changed:
+                words.append(spelt({key: value}))
+        return words if self.device == "cpu" else [*words, self.device]
 
     def choose_methods(self, usual: "tuple[Method, ...]") -> "tuple[Method, ...]":
         from euler_bench.protocols.method import distinct_methods, find_method

@@ -3,13 +3,15 @@
 import os
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from euler_bench.cli import Exit
 from euler_bench.errors import UserError
+from euler_bench.experiments.naming import Experiment
 from euler_bench.experiments.progress import tell
 from euler_bench.experiments.runner import Result
 from euler_bench.reporting import formats
@@ -17,14 +19,35 @@ from euler_bench.reporting.remarks import remarks
 from euler_bench.reporting.table import Table
 
 
-def show(tables: Sequence[Table], format_name: str, no_paper: bool, out: Path | None) -> None:
-    tables = [table.without_paper() if no_paper else table for table in tables if table.cells]
+def show(tables: Sequence[Table], format_name: str, no_paper: bool) -> None:
+    print_bytes(_render([table.without_paper() if no_paper else table for table in tables], format_name))
+
+
+def publish(tables: Sequence[tuple[Table, Experiment]], format_name: str, no_paper: bool, out: Path) -> None:
+    """Print the tables, and then save them: a full disk must not hide the results."""
+    tables = [(table, experiment) for table, experiment in tables if table.cells]
     try:
-        if out:
-            for table in tables:
-                formats.save(table, out / "tables")
-    finally:  # a full disk must not hide the results
-        print_bytes(_render(tables, format_name))
+        show([table for table, _ in tables], format_name, no_paper)
+    finally:
+        for table, experiment in tables:
+            if no_paper and table != table.without_paper():
+                table, experiment = (
+                    table.without_paper(),
+                    replace(experiment, words=(*experiment.words, "no-paper")),
+                )
+            save(experiment, out, formats.files(table))
+
+
+def save(experiment: Experiment, out: Path, files: Mapping[str, str | bytes]) -> list[Path]:
+    """Save, and say where."""
+    paths = experiment.save(out, files)
+    first, *others = paths
+    usual = out / next(iter(files)).format(experiment.name)
+    suffixes = [path.suffix for path in others if path.with_suffix("") == first.with_suffix("")]
+    beside = f" (also {', '.join(suffixes)})" if suffixes else ""
+    kept = f" {usual} is another experiment's, and is kept." if first != usual else ""
+    tell(f"Wrote {first}{beside}.{kept}")
+    return paths
 
 
 def conclude(results: Sequence[Result], skip_missing: bool = False) -> None:

@@ -26,14 +26,21 @@ def run(name: str | None, format_name: str, no_paper: bool, **options: Any) -> N
 
     Only what is not yet stored under --out is computed.
     """
-    from euler_bench.cli.output import conclude, show
+    from euler_bench.cli.output import conclude, publish
+    from euler_bench.experiments.naming import Experiment
     from euler_bench.experiments.runner import compute
     from euler_bench.reporting.tables import protocol_table, under_reading
 
     work = Work.take(options)
     workspace = work.workspace()
-    results = compute(protocol_cells(choose_protocol(name, data_spec(options)), work, workspace), workspace)
-    show([under_reading(protocol_table(results), work.reading)], format_name, no_paper, workspace.out)
+    protocol = choose_protocol(name, data_spec(options))
+    cells = protocol_cells(protocol, work, workspace)
+    results = compute(cells, workspace)
+    experiment = Experiment.of(
+        [protocol.name, *protocol_variant(protocol, cells, work)], results, workspace.out
+    )
+    table = under_reading(protocol_table(results), work.reading)
+    publish([(table, experiment)], format_name, no_paper, workspace.out)
     conclude(results)
 
 
@@ -51,6 +58,12 @@ def choose_protocol(name: str | None, data: "DataSpec | None") -> "Protocol":
         label = data.path.resolve().name or "data"
         return Protocol(name=label, label=label, data=data)
     raise click.UsageError("Name a protocol, as in `euler-bench run digits`, or give --data PATH.")
+
+
+def protocol_variant(protocol: "Protocol", cells: "list[Cell]", work: Work) -> list[str]:
+    size = protocol.data.size if protocol.data.path else None
+    words = work.variant(cells, [method.name for method in protocol.methods], protocol.preprocess)
+    return [f"{size[0]}x{size[1]}", *words] if size else words
 
 
 def protocol_cells(protocol: "Protocol", work: Work, workspace: "Workspace") -> "list[Cell]":

@@ -6,7 +6,7 @@ import click
 
 from euler_bench.cli.data_options import data_options, data_spec
 from euler_bench.cli.options import Work, format_option, reading_option, work_options
-from euler_bench.cli.run import choose_protocol, protocol_cells
+from euler_bench.cli.run import choose_protocol, protocol_cells, protocol_variant
 from euler_bench.errors import UserError
 
 
@@ -25,7 +25,8 @@ def sweep(words: tuple[str, ...], format_name: str, **options: Any) -> None:
       euler-bench sweep coil20 gamma=0.1,0.5,1.9 --method euler-src
       euler-bench sweep digits corruption=pixels,block level=0,0.2,0.4
     """
-    from euler_bench.cli.output import conclude, show
+    from euler_bench.cli.output import conclude, publish, save
+    from euler_bench.experiments.naming import Experiment
     from euler_bench.experiments.runner import compute
     from euler_bench.experiments.sweep import parse_axes, sweep_cells
     from euler_bench.protocols.documents import is_yaml
@@ -41,13 +42,16 @@ def sweep(words: tuple[str, ...], format_name: str, **options: Any) -> None:
     for key in axes.keys() & work.settings().keys():
         raise UserError(f"{key} is both swept and set by an option. Keep one.")
     workspace = work.workspace()
-    points, cells = zip(*sweep_cells(protocol_cells(protocol, work, workspace), axes), strict=True)
+    unswept = protocol_cells(protocol, work, workspace)
+    points, cells = zip(*sweep_cells(unswept, axes), strict=True)
     results = compute(cells, workspace)
     table = under_reading(sweep_table(points, results), work.reading)
-    show([table], format_name, no_paper=True, out=workspace.out)
+    experiment = Experiment.of(
+        [table.name, *protocol_variant(protocol, unswept, work)], results, workspace.out
+    )
+    publish([(table, experiment)], format_name, False, workspace.out)
     if format_name in ("csv", "json"):  # they have no place for a note
         workspace.tell(OPTIMISTIC)
     if any(result.records for result in results):
-        png, _ = plots.save(sweep_figure(table, axes), workspace.out / "figures" / table.stem)
-        workspace.tell(f"The plot is {png}, with a PDF beside it.")
+        save(experiment, workspace.out, plots.files(sweep_figure(table, axes)))
     conclude(results)

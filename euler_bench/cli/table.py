@@ -36,8 +36,10 @@ def table(format_name: str, no_paper: bool, save_reference: Path | None, **optio
     `summary` has all six protocols in one. `tuned` adds each method tuned by cross-validation, and
     `extended` the baselines and euler-bench's own method.
     """
-    from euler_bench.cli.output import conclude, show
+    from euler_bench.cli.output import conclude, publish, show
+    from euler_bench.experiments.naming import Experiment
     from euler_bench.experiments.runner import compute
+    from euler_bench.protocols.paper import table_shapes
     from euler_bench.reporting.tables import results_table, under_reading
 
     work = Work.take(options)
@@ -45,13 +47,18 @@ def table(format_name: str, no_paper: bool, save_reference: Path | None, **optio
     if save_reference:
         _refuse_partial_reference(work, options)
     if options["reference"]:
-        show(_reference_tables(cells, work), format_name, no_paper, out=None)
+        show(_reference_tables(cells, work), format_name, no_paper)
         return
     workspace = work.workspace()
     results = compute([cell for group in cells.values() for cell in group], workspace)
     remaining = iter(results)
-    tables = [results_table(name, list(islice(remaining, len(group)))) for name, group in cells.items()]
-    show([under_reading(each, work.reading) for each in tables], format_name, no_paper, workspace.out)
+    tables, published = [], []
+    for name, group in cells.items():
+        part, shape = list(islice(remaining, len(group))), table_shapes()[name]
+        tables.append(results_table(name, part))
+        words = [tables[-1].name, *work.variant(group, shape.methods, shape.preprocess)]
+        published.append((under_reading(tables[-1], work.reading), Experiment.of(words, part, workspace.out)))
+    publish(published, format_name, no_paper, workspace.out)
     conclude(results, options["skip_missing"])
     if save_reference:
         from euler_bench.reporting.reference import write_reference

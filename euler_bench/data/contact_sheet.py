@@ -1,12 +1,12 @@
 """A picture with one row of samples a class, in which a transposed or mislabelled set shows at once."""
 
+import io
 from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from euler_bench.data.dataset import Dataset
-from euler_bench.errors import UserError
 
 MAX_CLASSES = 120
 PER_CLASS = 10
@@ -14,7 +14,8 @@ _ROWS_PER_PANEL = 40
 _TILE, _GAP, _LABEL_WIDTH, _FONT_SIZE, _LABEL_LENGTH = 56, 2, 150, 12, 22
 
 
-def write_contact_sheet(dataset: Dataset, path: Path) -> None:
+def contact_sheet(dataset: Dataset) -> bytes:
+    """As a PNG file."""
     catalogue = dataset.catalogue
     shown = _spread(np.arange(len(catalogue.classes)), MAX_CLASSES)
     panels = -(-len(shown) // _ROWS_PER_PANEL)
@@ -32,11 +33,9 @@ def write_contact_sheet(dataset: Dataset, path: Path) -> None:
             tile = Image.fromarray(np.rint(dataset.samples[index] * 255).astype(np.uint8))
             corner = (left + _LABEL_WIDTH + column * (width + _GAP), top)
             sheet.paste(tile.resize((width, height), Image.Resampling.BOX), corner)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        sheet.save(path)
-    except OSError as error:
-        raise UserError(f"Cannot write {path}: {error.strerror}. Choose another --out.") from None
+    stream = io.BytesIO()
+    sheet.save(stream, "png")
+    return stream.getvalue()
 
 
 def _spread(items: np.ndarray, count: int) -> np.ndarray:

@@ -11,38 +11,32 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline, make_pipeline
 
-from euler_bench.experiments.keys import method_identity, own_code_digest
-from euler_bench.experiments.targets import Importer, Target
+from euler_bench.experiments.importer import Importer, passing_importer
+from euler_bench.experiments.targets import Target
 from euler_bench.protocols.documents import suggestion, validate
 from euler_bench.protocols.method import Component, Method
 
-_importer = Importer()
 
-
-def build_estimator(method: Method, preprocessing: Mapping[str, Any], seed: int, device: str = "cpu") -> Any:
-    estimator = _build(method, method.folder)
+def build_estimator(
+    method: Method, preprocessing: Mapping[str, Any], seed: int, importer: Importer, device: str = "cpu"
+) -> Any:
+    estimator = _build(method, method.folder, importer)
     if method.takes == "images":
         _hand_over_pca(estimator, method, preprocessing)
     if method.before:
-        estimator = make_pipeline(*(_build(step, method.folder) for step in method.before), estimator)
+        estimator = make_pipeline(
+            *(_build(step, method.folder, importer) for step in method.before), estimator
+        )
     _seed(estimator, seed)
     if device != "cpu":
         _move(estimator, device)
     return estimator
 
 
-def imported_code_digest(method: Method) -> str:
-    """Call it once the estimator is built. Later edits change neither the running code nor the answer."""
-    name = method_identity(method)
-    if name not in _importer.digests:
-        _importer.digests[name] = own_code_digest(method)
-    return _importer.digests[name]
-
-
 def parameter_names(method: Method) -> list[str]:
     try:
-        with redirect_stdout(sys.stderr):
-            return list(_parameters(_build(method, method.folder)))
+        with redirect_stdout(sys.stderr), passing_importer() as importer:
+            return list(_parameters(_build(method, method.folder, importer)))
     except (Exception, SystemExit):  # the run marks its cells failed, with the cause
         return []
 
@@ -61,9 +55,11 @@ def final_step(estimator: Any, samples: np.ndarray) -> tuple[Any, np.ndarray]:
     return estimator, samples
 
 
-def _build(component: Component, folder: Path) -> Any:
-    maker = _importer.load(Target.parse(component.estimator, folder))
-    parameters = {name: _build_within(value, folder) for name, value in component.parameters.items()}
+def _build(component: Component, folder: Path, importer: Importer) -> Any:
+    maker = importer.load(Target.parse(component.estimator, folder))
+    parameters = {
+        name: _build_within(value, folder, importer) for name, value in component.parameters.items()
+    }
     if hasattr(maker, "fit") and not inspect.isclass(maker):
         estimator, later = clone(maker, safe=False), parameters
     else:
@@ -82,12 +78,12 @@ def _check_names(parameters: Mapping[str, Any], maker: Any, target: str) -> None
         raise TypeError(f"parameters: {target} has no '{unknown[0]}'. {suggestion(unknown[0], known)}")
 
 
-def _build_within(value: Any, folder: Path) -> Any:
+def _build_within(value: Any, folder: Path, importer: Importer) -> Any:
     if isinstance(value, dict):
         if isinstance(value.get("estimator"), str):
-            return _build(validate(Component, value, value["estimator"]), folder)
-        return {key: _build_within(part, folder) for key, part in value.items()}
-    return [_build_within(part, folder) for part in value] if isinstance(value, list) else value
+            return _build(validate(Component, value, value["estimator"]), folder, importer)
+        return {key: _build_within(part, folder, importer) for key, part in value.items()}
+    return [_build_within(part, folder, importer) for part in value] if isinstance(value, list) else value
 
 
 def _parameters(estimator: Any) -> dict[str, Any]:

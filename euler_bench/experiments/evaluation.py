@@ -6,6 +6,7 @@ import traceback
 import warnings
 from collections.abc import Iterator
 from functools import partial
+from numbers import Integral
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -17,9 +18,9 @@ from euler_bench.data.dataset import Dataset
 from euler_bench.experiments.estimators import (
     build_estimator,
     final_step,
-    imported_code_digest,
     resolved_parameters,
 )
+from euler_bench.experiments.importer import Importer
 from euler_bench.experiments.preprocessing import Inputs
 from euler_bench.experiments.record import Outcome
 from euler_bench.experiments.targets import targets_in
@@ -27,6 +28,8 @@ from euler_bench.experiments.tasks import Failure, Reply, Task
 from euler_bench.experiments.tuning import tune
 from euler_bench.features.corruption import corrupt
 from euler_bench.protocols.method import Method
+
+importer = Importer()
 
 
 def evaluate(task: Task, dataset: Dataset, threads: int = 1) -> Iterator[Reply]:
@@ -48,9 +51,10 @@ def _measure(key: str, task: Task, inputs: Inputs, labels: np.ndarray, threads: 
     method, tuning = task.methods[key], None
     classes, numbers = _number_by_appearance(labels)
     with warnings.catch_warnings(record=True) as caught:
-        # Import its modules first: they are checked, and an import may draw random numbers.
+        own_code = importer.begin(method)
+        # Import its modules first: an import may draw random numbers, or name what is missing.
         _build(method.settled(next(iter(method.candidates), {})), task)
-        if imported_code_digest(method) != task.own_code[key]:
+        if own_code != task.own_code[key]:
             raise RuntimeError("its source changed as the run began; run the command again")
         start = time.perf_counter()
         if method.candidates:
@@ -69,6 +73,8 @@ def _measure(key: str, task: Task, inputs: Inputs, labels: np.ndarray, threads: 
         warnings=sorted({_first_line(found.category, found.message) for found in caught})[:5],
         seconds=tuning_seconds + seconds,
         tuning=tuning,
+        imported=importer.untraced(task.methods[key]),
+        dimensions=inputs.dimensions(method.takes, verdict.axes),
     )
 
 
@@ -100,7 +106,7 @@ def _held_out_labels(
 def _build(method: Method, task: Task) -> Any:
     random.seed(task.seed)
     np.random.seed(task.seed)  # noqa: NPY002
-    return build_estimator(method, task.preprocessing, task.seed, task.device)
+    return build_estimator(method, task.preprocessing, task.seed, importer, task.device)
 
 
 def _number_by_appearance(labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -113,10 +119,14 @@ def _number_by_appearance(labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def _classify(estimator: Any, samples: np.ndarray) -> SimpleNamespace:
     estimator, samples = final_step(estimator, samples)
     verdict = estimator.classify(samples) if hasattr(estimator, "classify") else None
+    axes = getattr(estimator, "n_components_", None)
+    axes = int(axes) if isinstance(axes, Integral) else None
     if hasattr(verdict, "abstained"):
         fields = ("labels", "abstained", "gap", "converged")
-        return SimpleNamespace(**{field: getattr(verdict, field) for field in fields})
-    return SimpleNamespace(labels=estimator.predict(samples), abstained=[], gap=None, converged=None)
+        return SimpleNamespace(axes=axes, **{field: getattr(verdict, field) for field in fields})
+    return SimpleNamespace(
+        axes=axes, labels=estimator.predict(samples), abstained=[], gap=None, converged=None
+    )
 
 
 def _checked(predictions: Any, count: int, n_classes: int) -> np.ndarray:

@@ -46,7 +46,10 @@ def library_versions() -> dict[str, str]:
 
 @cache
 def package_digest(patterns: tuple[str, ...]) -> str:
-    return _files_digest(path for pattern in patterns for path in _PACKAGE.glob(pattern))
+    matches = {pattern: list(_PACKAGE.glob(pattern)) for pattern in patterns}
+    if unmatched := [pattern for pattern, paths in matches.items() if not paths]:
+        raise FileNotFoundError(f"{_PACKAGE} has no {unmatched[0]}, which the records' keys must cover")
+    return _files_digest(path for paths in matches.values() for path in paths)
 
 
 def method_identity(method: Method) -> str:
@@ -61,6 +64,14 @@ def own_code_digest(method: Method) -> str:
 
 def code_digest(own_code: str) -> str:
     return digest([package_digest(NUMERICAL_CODE), library_versions(), own_code])
+
+
+def file_state(path: Path) -> str:
+    """Of its place and its bytes. A path that a method computes may lead elsewhere in a copy of a project."""
+    try:
+        return digest([str(path.resolve()), hashlib.sha256(path.read_bytes()).hexdigest()])[:32]
+    except OSError:
+        return "unreadable"
 
 
 def _files_digest(paths: Iterable[Path]) -> str:

@@ -1,17 +1,21 @@
 """Break cells into jobs, one for each record, and group the missing ones into tasks."""
 
+import os
 import platform
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cache, cached_property
 from importlib.metadata import version
+from pathlib import Path
+from typing import Self
 
 from euler_bench.data.dataset import Catalogue
 from euler_bench.errors import UserError
 from euler_bench.experiments.keys import (
     code_digest,
     digest,
+    file_state,
     library_versions,
     method_identity,
     own_code_digest,
@@ -40,6 +44,7 @@ class Job:
     catalogue: Catalogue
     split: Split
     own_code: str
+    revision: tuple[str, ...] = ()  # see `beyond`
 
     @property
     def seed(self) -> int:
@@ -54,9 +59,21 @@ class Job:
 
     @cached_property
     def key(self) -> str:
-        return digest([self.task_key, self.cell.method.recipe(), code_digest(self.own_code)])[:32]
+        return digest([self.task_key, self.cell.method.recipe(), code_digest(self.own_code), *self.revision])[
+            :32
+        ]
+
+    def beyond(self, record: Record) -> Self | None:
+        """The job to look for instead, if the record stands on a file that has changed since.
+
+        Which files a method imports through `sys.path`, or by a computed name, is known only once it has run.
+        """
+        now = {name: file_state(self.cell.method.folder / name) for name in record.imported}
+        return None if now == record.imported else replace(self, revision=(*self.revision, digest(now)))
 
     def record(self, outcome: Outcome) -> Record:
+        folder = self.cell.method.folder
+        imported = {_relative(file, folder): state for file, state in outcome.imported.items()}
         return Record(
             key=self.key,
             created=timestamp(),
@@ -76,8 +93,16 @@ class Job:
             train=self.split.train.tolist(),
             test=self.split.test.tolist(),
             truth=self.catalogue.labels[self.split.test].tolist(),
-            **dict(outcome),
+            **dict(outcome.model_copy(update={"imported": imported})),
         )
+
+
+def _relative(file: str, folder: Path) -> str:
+    """Records are shared, so they name as little of this machine as they can."""
+    try:
+        return Path(os.path.relpath(file, folder)).as_posix()
+    except ValueError:  # on another drive
+        return file
 
 
 class Planner:

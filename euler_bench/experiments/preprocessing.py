@@ -31,6 +31,14 @@ class Inputs:
         }
         return _both(lambda samples: np.array(samples, np.float64, order="C"), forms[form]())
 
+    def dimensions(self, form: str, own_axes: int | None) -> int | None:
+        """The pixels or the axes that a method really got. One that takes images finds its `own_axes`."""
+        if "pixels" in self._parameters:
+            return self._images[0][0].size
+        if "dimensions" in self._parameters and form == "images":
+            return own_axes
+        return None if self._projector is None else len(self._projector.axes)
+
     def holding_out(self, held: np.ndarray) -> "Inputs":
         """The training samples alone, with those that the mask picks in the place of test samples."""
         train = self._samples[0]

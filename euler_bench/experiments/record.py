@@ -25,6 +25,8 @@ class Outcome(BaseModel):
     warnings: list[str]
     seconds: float
     tuning: Tuning | None = None
+    dimensions: int | None = None  # the axes that PCA really kept, or the pixels that downsampling left
+    imported: dict[str, str] = {}  # the state of each file that it ran and its key does not cover
 
 
 class Record(Outcome):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from euler_bench.data.dataset import Catalogue
@@ -51,21 +51,28 @@ class Result:
 def compute(cells: Iterable[Cell], workspace: Workspace) -> list[Result]:
     """One result for each cell, in their order. Missing data and failing methods stop no other cell."""
     planner = Planner()
-    plans = [_plan(cell, planner, workspace.library) for cell in cells]
-    jobs = {job.key: job for plan in plans if isinstance(plan, list) for job in plan}
     # Read under --force too: a record of a newer format must not be overwritten.
-    stored = {key: workspace.store.read(key) for key in jobs}
+    read = cache(workspace.store.read)
+    plans = [_plan(cell, planner, workspace.library, read) for cell in cells]
+    jobs = {job.key: job for plan in plans if isinstance(plan, list) for job in plan}
     done: dict[str, Record | Failure] = {
-        key: record for key, record in stored.items() if record and not workspace.force
+        key: record for key in jobs if (record := read(key)) and not workspace.force
     }
     if pending := {key: job for key, job in jobs.items() if key not in done}:
         done |= _run(pending, len(done), workspace)
     return [_result(plan, done) if isinstance(plan, list) else plan for plan in plans]
 
 
-def _plan(cell: Cell, planner: Planner, library: Library) -> list[Job] | Result:
+def _plan(
+    cell: Cell, planner: Planner, library: Library, read: Callable[[str], Record | None]
+) -> list[Job] | Result:
+    def current(job: Job) -> Job:
+        while (record := read(job.key)) and (later := job.beyond(record)):
+            job = later
+        return job
+
     try:
-        return planner.jobs(cell, library.catalogue(cell.protocol.data))
+        return list(map(current, planner.jobs(cell, library.catalogue(cell.protocol.data))))
     except MissingDataError as error:
         return Result(cell, missing=str(error))
 

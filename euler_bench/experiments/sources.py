@@ -1,27 +1,43 @@
 """Trace the code that a user's method stands on, without running any of it."""
 
 import ast
+import os
 import sys
 from collections.abc import Iterator
 from functools import cache
 from importlib.metadata import packages_distributions, version
 from pathlib import Path
 
+import euler_bench
 from euler_bench.errors import UserError
 from euler_bench.experiments.targets import Target, find_module, targets_in
 from euler_bench.protocols.method import Method
 
 _IN_EVERY_KEY = {"euler_bench", "numba", "numpy", "PIL", "scipy", "sklearn"}
 _INSTALLED = {"site-packages", "dist-packages"}
+_OURS_AND_PYTHONS = (
+    Path(euler_bench.__file__).parent,
+    Path(ast.__file__).parent,
+    Path(sys.base_exec_prefix, "DLLs"),
+)
+
+
+def is_users_file(file: str) -> bool:
+    """Whether it may change under one version: it is not Python's, ours or an installed package's."""
+    path = Path(file)
+    versioned = _INSTALLED.intersection(path.parts) or any(map(path.is_relative_to, _OURS_AND_PYTHONS))
+    return not versioned and os.path.exists(file)  # noqa: PTH110  (Path.exists raises on a long, made-up name)
+
+
+def own_targets(method: Method) -> list[Target]:
+    return [each for each in targets_in(method.recipe(), method.folder) if each.package not in _IN_EVERY_KEY]
 
 
 def own_sources(method: Method) -> tuple[set[Path], dict[str, str]]:
     """The method's files, with the local ones that they import; and the versions of other packages."""
     files: set[Path] = set()
     packages: set[str] = set()
-    for target in targets_in(method.recipe(), method.folder):
-        if target.package in _IN_EVERY_KEY:
-            continue
+    for target in own_targets(method):
         if not target.package or find_module(target.module, target.folder) is None:
             raise UserError(
                 f"{method.name}: there is no module '{target.module}' in {target.folder} or among the "

@@ -3,8 +3,8 @@
 import json
 import os
 import uuid
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,21 +12,28 @@ from euler_bench.errors import UserError
 from euler_bench.experiments.record import FORMAT, Record
 
 
+@contextmanager
+def writing_in(folder: Path) -> Iterator[None]:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        raise UserError(
+            f"Cannot write in {folder}: {error.strerror}. Finished records are kept. "
+            "Make room or allow writing there, or choose another --out."
+        ) from None
+
+
 def write_atomically(path: Path, content: str | bytes) -> None:
     """A reader sees the old file or the whole new one, whatever becomes of this process."""
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with partial.open("wb") as file:
-            file.write(content.encode(errors="backslashreplace") if isinstance(content, str) else content)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    except OSError as error:
-        raise UserError(
-            f"Cannot write in {path.parent}: {error.strerror}. Finished records are kept. "
-            "Make room or allow writing there, or choose another --out."
-        ) from None
+        with writing_in(path.parent):
+            with partial.open("wb") as file:
+                file.write(content.encode(errors="backslashreplace") if isinstance(content, str) else content)
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(path)
     finally:
         with suppress(OSError):
             partial.unlink()

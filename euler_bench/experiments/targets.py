@@ -1,16 +1,12 @@
-"""Find and import the modules that `module:Name` and `file.py:Name` refer to."""
+"""Find the modules that `module:Name` and `file.py:Name` refer to."""
 
-import importlib
 import importlib.util
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import reduce
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from typing import Any, Self
-
-from euler_bench.errors import UserError
 
 
 @dataclass(frozen=True)
@@ -60,40 +56,3 @@ def _find_by_hook(package: str) -> ModuleSpec | None:
         return importlib.util.find_spec(package)
     except ValueError:
         return None
-
-
-class Importer:
-    """Imports from one user's folder at a time: two methods may each have a `model.py` of their own."""
-
-    def __init__(self) -> None:
-        self._folder: Path | None = None
-        self.digests: dict[str, str] = {}  # of each method's files, when they were imported
-
-    def load(self, target: Target) -> Any:
-        local = PathFinder.find_spec(target.package, [str(target.folder)])
-        if local and target.package != "euler_bench":
-            self._enter(target.folder)
-            if local.has_location and target.package in sys.modules and not self._is_local(target.package):
-                raise UserError(f"the module name '{target.package}' is already taken. Rename your file.")
-        return reduce(getattr, target.attribute.split("."), importlib.import_module(target.module))
-
-    def _enter(self, folder: Path) -> None:
-        if folder == self._folder:
-            return
-        if self._folder:
-            for name in [name for name in list(sys.modules) if self._is_local(name)]:
-                del sys.modules[name]
-            sys.path.remove(str(self._folder))
-        self._folder = folder
-        self.digests.clear()
-        sys.path.insert(0, str(folder))
-        # Python trusts cached bytecode when an edit keeps the file's size and falls in the same second.
-        sys.dont_write_bytecode = True
-
-    def _is_local(self, name: str) -> bool:
-        package, module = name.partition(".")[0], getattr(sys.modules[name], "__dict__", {})
-        places = [module["__file__"]] if module.get("__file__") else list(module.get("__path__", []))
-        if self._folder is None or package == "euler_bench" or not places:
-            return False
-        home = self._folder / package
-        return Path(places[0]).is_relative_to(home) or Path(places[0]).with_suffix("") == home

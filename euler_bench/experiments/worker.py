@@ -20,8 +20,11 @@ def serve(pipe: Connection) -> None:
 
 
 def _answer(pipe: Connection) -> None:
-    from euler_bench.experiments.evaluation import evaluate
+    from euler_bench.experiments.evaluation import evaluate, importer
 
+    importer.watch()
+    # Python trusts cached bytecode when an edit keeps the file's size and falls in the same second.
+    sys.dont_write_bytecode = True
     pipe.send(None)  # ready
     while True:
         request = pipe.recv()

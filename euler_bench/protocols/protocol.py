@@ -83,6 +83,9 @@ class Protocol(Schema):
     label: str = Field(min_length=1)
     description: str = ""
     note: str = ""  # a footnote in every table that shows the protocol
+    method_notes: dict[str, str] = Field(
+        default_factory=dict
+    )  # on a method's cells, while nothing is changed
     data: DataSpec
     split: SplitRule = SplitRule()
     repeats: Annotated[int, Field(ge=1, le=MAX_REPEATS)] | None = None

@@ -4,10 +4,8 @@ import csv
 import io
 import json
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any
 
-from euler_bench.experiments.store import write_atomically
 from euler_bench.reporting.latex import as_latex
 from euler_bench.reporting.plain import as_markdown, as_text
 from euler_bench.reporting.summary import Summary
@@ -52,10 +50,9 @@ FORMATS: dict[str, tuple[str, Callable[[Sequence[Table]], str]]] = {
 }
 
 
-def save(table: Table, folder: Path) -> None:
-    """In every format. The JSON file is the run's manifest: it names each cell's records."""
-    for suffix, render in FORMATS.values():
-        write_atomically(folder / (table.stem + suffix), render([table]))
+def files(table: Table) -> dict[str, str]:
+    """In every format, for `Experiment.save`. The JSON file is the manifest: it names each cell's records."""
+    return {"tables/{}" + suffix: render([table]) for suffix, render in FORMATS.values()}
 
 
 def _objects(tables: Sequence[Table]) -> list[dict[str, Any]]:

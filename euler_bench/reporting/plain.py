@@ -25,7 +25,7 @@ def as_text(layout: Layout, width: int, encoding: str) -> str:
 
 
 def _writable(text: str, encoding: str) -> str:
-    for sign, spelling in (("±", "+/-"), ("×", "x"), ("−", "-")):
+    for sign, spelling in (("±", "+/-"), ("×", "x"), ("−", "-"), ("–", "-")):
         if not sign.encode(encoding, "ignore"):
             text = text.replace(sign, spelling)
     return text.encode(encoding, "backslashreplace").decode(encoding)

@@ -7,13 +7,10 @@ import io
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
-
-from euler_bench.experiments.store import write_atomically
 
 # Okabe and Ito's colour-blind-safe set. Markers and dashes keep the lines apart in grey.
 COLOURS = ("#0072B2", "#009E73", "#D55E00", "#000000", "#CC79A7", "#E69F00", "#56B4E9")
@@ -72,9 +69,6 @@ def render(figure: Figure, format_name: str = "png") -> bytes:
     return buffer.getvalue()
 
 
-def save(figure: Figure, stem: Path) -> list[Path]:
-    """Write STEM.png and STEM.pdf, and return their paths."""
-    paths = [stem.with_name(f"{stem.name}.{suffix}") for suffix in ("png", "pdf")]
-    for path in paths:
-        write_atomically(path, render(figure, path.suffix[1:]))
-    return paths
+def files(figure: Figure) -> dict[str, bytes]:
+    """As PNG and PDF, for `Experiment.save`."""
+    return {"figures/{}." + suffix: render(figure, suffix) for suffix in ("png", "pdf")}

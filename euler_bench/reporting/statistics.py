@@ -15,13 +15,13 @@ from euler_bench.protocols.splits import resolved_rule
 RESAMPLES = 2000
 FEWEST_CLASSES = 10  # below this, classes are no sample from a population
 
-Test = Literal["corrected-t", "class-bootstrap", "sample-bootstrap"]
+Test = Literal["two-way", "class-bootstrap", "sample-bootstrap"]
 
 
 class Estimate(NamedTuple):
     """In %. `p` is two-sided, against a value of 0, and not adjusted.
 
-    Figures that do not vary give no interval, and no `p` unless they are all 0.
+    Figures that do not vary, or come from one random split, give no interval, and no `p` unless they are 0.
     """
 
     value: float
@@ -60,10 +60,23 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return np.minimum(np.maximum.accumulate(scaled), 1)[np.argsort(order)].tolist()
 
 
-def corrected_t(scores: np.ndarray, n_train: int, n_test: int) -> Estimate:
-    """Nadeau and Bengio's test, on one score for each of several overlapping random splits."""
-    error = scores.std(ddof=1) * math.sqrt(1 / len(scores) + n_test / n_train)
-    return _student(scores.mean(), error, len(scores) - 1, "corrected-t")
+def two_way(scores: np.ndarray, samples: np.ndarray, n_train: int) -> Estimate:
+    """The mean score over random splits, with an error from both the samples and the training sets.
+
+    `scores` and `samples` have a row for each split: each test sample's score, and its index in the data set.
+    """
+    (splits, n_test), mean = scores.shape, scores.mean()
+    if splits < 2:  # one split cannot show how much the training set matters
+        return _student(mean, 0, 0, "two-way")
+    n = n_train + n_test
+    of_samples = np.sum(np.bincount(samples.ravel(), (scores - mean).ravel()) ** 2) / scores.size**2
+    # The splits' means vary with the choice of test samples too, which is counted already.
+    spread = scores.mean(axis=1).var(ddof=1) - scores.var() * n_train / (n * n_test)
+    of_training = max(0, spread) * (1 / splits + n_train / n)
+    variance = of_samples + of_training
+    freedom = variance**2 / (of_samples**2 / (n - 1) + of_training**2 / (splits - 1)) if variance else 0
+    # A few splits can agree by luck, and Satterthwaite's rule would then trust them fully.
+    return _student(mean, math.sqrt(variance), min(freedom, 10 * (splits - 1)), "two-way")
 
 
 def bootstrap(scores: np.ndarray, units: np.ndarray, test: Test = "class-bootstrap") -> Estimate:
@@ -84,9 +97,8 @@ def _estimate(result: Result, scores: list[np.ndarray]) -> Estimate:
     """`scores` has an array for each record, with a number for each test sample."""
     assert result.catalogue is not None
     rule, records = resolved_rule(result.cell.protocol.split, result.catalogue), result.records
-    if not (rule.shots or rule.given) and len(records) > 1:
-        means = np.array([repeat.mean() for repeat in scores])
-        return corrected_t(means, len(records[0].train), len(records[0].test))
+    if not (rule.shots or rule.given):
+        return two_way(np.array(scores), np.array([record.test for record in records]), len(records[0].train))
     # A cell's mean counts every repeat alike, whatever its number of test samples.
     usual = sum(map(len, scores)) / len(scores)
     pooled = np.concatenate([repeat * (usual / len(repeat)) for repeat in scores])
@@ -96,7 +108,7 @@ def _estimate(result: Result, scores: list[np.ndarray]) -> Estimate:
     return bootstrap(pooled, np.concatenate([record.test for record in records]), "sample-bootstrap")
 
 
-def _student(value: float, error: float, freedom: int, test: Test) -> Estimate:
+def _student(value: float, error: float, freedom: float, test: Test) -> Estimate:
     from scipy.special import stdtr, stdtrit  # slow to import, and --reference needs none of it
 
     value = round(float(value), 10) + 0.0  # neither rounding error nor a minus zero is a difference

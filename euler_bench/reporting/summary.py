@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from euler_bench.experiments.runner import Result
 from euler_bench.protocols.cell import Cell
 from euler_bench.protocols.paper import published_figure
-from euler_bench.reporting.statistics import Test, accuracy_interval
+from euler_bench.reporting.statistics import accuracy_interval
 
 Row = tuple[str, str, str]
 
@@ -24,7 +24,7 @@ class Comparison(BaseModel):
     high: float | None
     p: float | None
     p_holm: float | None = None
-    test: Test
+    test: str
 
 
 class Summary(BaseModel):
@@ -38,6 +38,8 @@ class Summary(BaseModel):
     high: float | None = None
     n_train: int | None = None
     n_test: int | None = None
+    preprocessing: dict[str, Any] = {}  # as it was asked for
+    dimensions: list[int] = []  # the axes or pixels really used, in each repeat
     paper_mean: float | None = None
     paper_std: float | None = None
     difference: float | None = None
@@ -58,6 +60,7 @@ class Summary(BaseModel):
     method_label: str
     protocol_notes: list[str] = []
     method_notes: list[str] = []
+    notes: list[str] = []  # on this cell alone
     fingerprint: str
     records: list[str] = []
 
@@ -96,14 +99,22 @@ def summarise(result: Result) -> Summary:
         preprocess=cell.preprocess,
         method=cell.method.name,
         failure=result.failure,
+        preprocessing=cell.preprocessing,
         settings=dict(cell.changes),
         protocol_label=cell.protocol.label,
         method_label=cell.method.label,
         protocol_notes=list(filter(None, [cell.protocol.note, *catalogue.notes, _corruption_note(cell)])),
         method_notes=list(filter(None, [cell.method.note])),
+        notes=_cell_notes(cell),
         fingerprint=catalogue.fingerprint,
         **figures,
     )
+
+
+def _cell_notes(cell: Cell) -> list[str]:
+    as_written = not cell.reading and dict(cell.changes).keys() <= {"repeats", "seed"}
+    note = cell.protocol.method_notes.get(cell.method.name)
+    return [note] if note and as_written else []
 
 
 def _corruption_note(cell: Cell) -> str:
@@ -126,6 +137,7 @@ def _measured(result: Result) -> dict[str, Any]:
         "chosen": [record.tuning.chosen for record in records if record.tuning],
         "n_train": len(records[0].train),
         "n_test": len(records[0].test),
+        "dimensions": [record.dimensions for record in records if record.dimensions is not None],
         "max_gap": max((record.max_gap for record in records if record.max_gap is not None), default=None),
         "unconverged": sum(len(record.unconverged) for record in records),
         "abstained": sum(len(record.abstained) for record in records),

@@ -9,7 +9,7 @@ from euler_bench.reporting.table import Entry, Layout, Table, lay_out, one_line,
 MOST_METHODS = 4  # for which every pair is printed
 
 _TESTS = {
-    "corrected-t": "Corrected resampled t-test, which allows for the overlap between random splits.",
+    "two-way": "Two-way t-test, which allows for other samples and other training sets.",
     "class-bootstrap": "Classes (people) resampled; the training images are taken as fixed.",
     "sample-bootstrap": "Test samples resampled; the training images are taken as fixed.",
 }
@@ -37,7 +37,7 @@ def differences(table: Table) -> Layout:
     if any(len(row) > MOST_METHODS for row in rows):
         notes.append("Only the pairs with each row's best method are printed; JSON and CSV have them all.")
     if any(each.low is None for cell in table.cells for each in cell.comparisons):
-        notes.append("n/a: the difference does not vary, so its error cannot be estimated.")
+        notes.append("n/a: no error can be estimated from one random split, or if nothing varies.")
     header = [Entry(text) for text in ("", "", "difference", "95% interval", "Holm p")]
     described = [_TESTS[test] for test in tests]
     footnotes, notes = (described, notes) if len(tests) > 1 else ([], [*described, *notes])

@@ -8,7 +8,9 @@ from euler_bench.experiments.runner import Result
 from euler_bench.experiments.sweep import Axes, Point
 from euler_bench.reporting.curves import draw_curves, is_numeric
 from euler_bench.reporting.summary import Summary, summarise
-from euler_bench.reporting.table import Table, spelt
+from euler_bench.reporting.table import Table, size_used, spelt
+
+_SIZES = ("dimensions", "pixels")
 
 OPTIMISTIC = (
     "These are test accuracies, so the best point's is optimistic. To report a chosen value of a "
@@ -36,5 +38,16 @@ def sweep_figure(table: Table, axes: Axes) -> Figure:
         rest = spelt({name: value for name, value in cell.point.items() if name != key})
         title, label = [cell.protocol_label, cell.preprocess], [cell.method_label]
         (label if one_method else title).extend(filter(None, [rest]))
-        panels.setdefault(", ".join(title), {}).setdefault(", ".join(label), []).append(cell)
-    return draw_curves(panels, key, key)
+        panels.setdefault(", ".join(title), {}).setdefault(", ".join(label), []).append(_as_used(cell, key))
+    titled = {}
+    for heading, curves in panels.items():
+        size = size_used(cell for cells in curves.values() for cell in cells)
+        titled[f"{heading} ({size})" if size else heading] = curves
+    return draw_curves(titled, key, f"{key} really used" if key in _SIZES else key)
+
+
+def _as_used(cell: Summary, key: str) -> Summary:
+    """A size is plotted where it came out, which can be short of what was asked for."""
+    if key in _SIZES and key in cell.preprocessing and cell.dimensions:
+        return cell.model_copy(update={"point": cell.point | {key: max(cell.dimensions)}})
+    return cell

@@ -1,8 +1,7 @@
 """Lay summaries out as rows, columns and footnotes, for any format to draw."""
 
 import json
-import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,24 +10,11 @@ from euler_bench.reporting.summary import Summary, rows_of
 
 @dataclass(frozen=True)
 class Table:
-    name: str  # of its files under --out
+    name: str
     title: str
     cells: tuple[Summary, ...]
     names_preprocess: bool = True  # in each row's label; otherwise the title does
     notes: tuple[str, ...] = ()  # on the table as a whole
-
-    @property
-    def stem(self) -> str:
-        """A variant gets files of its own, so that a paper which includes table-5.tex never picks it up."""
-        cells = [cell for cell in self.cells if not cell.point]
-        settings = {
-            key: value
-            for cell in cells
-            for key, value in cell.settings.items()
-            if key not in ("repeats", "seed")
-        }
-        variant = [*{cell.reading for cell in cells if cell.reading}, spelt(settings)]
-        return "-".join(re.sub(r"[^\w-]+", "_", part)[:60] for part in (self.name, *variant) if part)
 
     def without_paper(self) -> "Table":
         return replace(self, cells=tuple(cell.without_paper() for cell in self.cells))
@@ -74,7 +60,7 @@ def lay_out(table: Table) -> Layout:
         ours = [label, *[Entry("ours")] * with_paper, *_ours(cells, footnotes, shared)]
         groups.append([ours, *_papers(cells)])
     n_labels = 1 + with_paper
-    notes = [_legend(table), *map(one_line, [*shared, *table.notes])]
+    notes = [_legend(table), *filter(None, [_sizes(table)]), *map(one_line, [*shared, *table.notes])]
     return Layout(
         one_line(table.title), [Entry()] * n_labels + header, groups, n_labels, footnotes.texts, notes
     )
@@ -84,6 +70,22 @@ def _legend(table: Table) -> str:
     if any(cell.std is not None or cell.paper_std is not None for cell in table.cells):
         return "Accuracy in %: mean ± sample deviation over the repeats."
     return "Accuracy in %."
+
+
+def _sizes(table: Table) -> str:
+    phrases = {"pca": "PCA keeps {}.", "downsample": "Downsampling leaves {}."}
+    sizes = {step: size_used(cell for cell in table.cells if cell.preprocess == step) for step in phrases}
+    return " ".join(phrases[step].format(size) for step, size in sizes.items() if size)
+
+
+def size_used(cells: Iterable[Summary]) -> str:
+    """Of cells with one preprocessing, as in "61–62 axes". Empty if they were not reduced."""
+    used = [(count, cell.preprocess) for cell in cells for count in cell.dimensions]
+    if not used:
+        return ""
+    (least, step), (most, _) = min(used), max(used)
+    unit = "pixel" + "s" * (most != 1) if step == "downsample" else "axes" if most != 1 else "axis"
+    return f"{least} {unit}" if least == most else f"{least}–{most} {unit}"
 
 
 def row_label(cell: Summary, names_preprocess: bool) -> str:
@@ -126,7 +128,9 @@ def _figure(mean: float | None, std: float | None) -> str:
 
 
 def _notes(cell: Summary) -> list[str]:
-    notes = [f"{cell.method_label} failed: {cell.failure}"] if cell.failure else []
+    notes = [f"{cell.method_label} failed: {cell.failure}"] if cell.failure else cell.notes.copy()
+    if cell.dimensions and min(cell.dimensions) < cell.preprocessing.get("dimensions", 0):
+        notes.append(f"Fewer axes than were asked for: {size_used([cell])} span the training samples.")
     if cell.reading:
         notes.append(
             ": ".join(filter(None, [f"Reading {cell.reading}", cell.reading_description])).rstrip(". \n")

@@ -11,6 +11,7 @@ from euler_bench.audit.plan import PREPROCESSINGS, audit_plan, reading_cells
 from euler_bench.audit.recovery import measure_recovery, occluded_faces, psnr
 from euler_bench.data.dataset import Catalogue, Dataset
 from euler_bench.experiments.estimators import build_estimator
+from euler_bench.experiments.importer import Importer
 from euler_bench.experiments.preprocessing import Inputs
 from euler_bench.protocols.cell import grid
 from euler_bench.protocols.protocol import built_in_protocol
@@ -98,7 +99,7 @@ def test_a_reading_changes_the_codes_under_just_the_preprocessings_that_the_audi
         train, test = Inputs(images[::2] / 255, images[1::2] / 255, cell.preprocessing).take(
             cell.method.takes
         )
-        model = build_estimator(cell.method, cell.preprocessing, 0).fit(train, labels[::2])
+        model = build_estimator(cell.method, cell.preprocessing, 0, Importer()).fit(train, labels[::2])
         if cell.method.before:
             model, test = model[-1], model[:-1].transform(test)
         return model.class_residuals(test)

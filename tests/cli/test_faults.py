@@ -176,7 +176,7 @@ def test_a_closed_pipe_is_one_message_and_the_tables_are_saved(bench):
     result = bench(*NN, status=1, stdout=writer)
     os.close(writer)
     assert "Cannot write to standard output" in result.stderr.splitlines()[-1]
-    assert (bench.folder / "results" / "tables" / "digits.txt").exists()
+    assert (bench.folder / "results" / "tables" / "digits-pca-nn.txt").exists()
 
 
 def test_a_closed_pipe_for_messages_does_not_stop_the_work(bench):
@@ -194,4 +194,4 @@ def test_neither_the_console_nor_the_locale_need_be_utf_8(bench, encoding):
     bench.write("mine.yaml", "label: Łódź γ\nestimator: sklearn.neighbors:KNeighborsClassifier")
     bench.env |= {"PYTHONIOENCODING": encoding, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     assert "Accuracy in %" in bench(*NN, "--add-method", "mine.yaml", encoding=encoding).stdout
-    assert "Łódź γ" in (bench.folder / "results" / "tables" / "digits.md").read_text(encoding="utf-8")
+    assert "Łódź γ" in next(bench.folder.glob("results/tables/*.md")).read_text(encoding="utf-8")

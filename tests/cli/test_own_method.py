@@ -1,5 +1,8 @@
 import json
+import re
 from pathlib import Path
+
+import pytest
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 QUICK = ("run", "digits", "--preprocess", "pca", "--repeats", 1, "--jobs", 1)
@@ -88,3 +91,53 @@ def test_failing_methods_are_marked_with_the_cause_and_the_others_finish(bench):
         assert cause in result.stderr
     assert good["mean"] > 90
     assert list(bench.records()) == good["records"]
+
+
+EDITS_THE_PATH = """
+import importlib, runpy, sys
+from pathlib import Path
+from sklearn.neighbors import KNeighborsClassifier
+
+LIB = Path(__file__).parent / "lib"
+{top}
+
+class Model(KNeighborsClassifier):
+    def fit(self, X, y):
+        {inside}
+        self.n_neighbors = K
+        return super().fit(X, y)
+"""
+IMPORT = "sys.path.insert(0, str(LIB)); from helper import K"
+
+
+@pytest.mark.parametrize(
+    ("top", "inside"),
+    [
+        (IMPORT, "pass"),
+        ("", IMPORT),
+        ("sys.path.append(str(LIB))", "K = importlib.import_module('hel' + 'per').K"),
+        ("", "K = runpy.run_path(str(LIB / 'helper.py'))['K']"),
+    ],
+    ids=["at the top", "in fit", "by a computed name", "by runpy"],
+)
+def test_a_method_that_edits_the_import_path_works_and_is_rerun_once_edited(bench, top, inside):
+    for folder, neighbours in (("a", 1), ("b", 40)):
+        bench.write(f"{folder}/mine.py", EDITS_THE_PATH.format(top=top, inside=inside))
+        bench.write(f"{folder}/lib/helper.py", f"K = {neighbours}")
+    methods = ("--method", "A=a/mine.py:Model", "--method", "B=b/mine.py:Model", "--method", "nn")
+    command = (*QUICK, *methods, "--repeats", 2, "--set", "A.p=2", "--set", "B.p=2", "--format", "json")
+
+    def run(computed):
+        result = bench(*command)
+        assert re.findall(r"Computing (\d+)", result.stderr) == computed
+        return [cell["accuracies"] for cell in json.loads(result.stdout)]
+
+    first, second, _ = before = run(["6"])
+    assert first != second
+    assert run([]) == before
+    bench.write("a/lib/helper.py", "K = 40")
+    assert run(["2"])[:2] == [second, second]
+    assert run([])[0] == second
+    bench.write("a/lib/helper.py", "K = 1")
+    assert run([]) == before
+    assert not any(bench.folder.name in path.read_text(encoding="utf-8") for path in bench.record_files())

@@ -31,7 +31,7 @@ def folder(tmp_path_factory):
             lines = "".join(f"  {key}: {value}\n" for key, value in values.items())
             text = text.replace(f"  name: {name}\n", f"  name: {name}\n{lines}")
         path.write_text(text, encoding="utf-8")
-    readings = {name: plan.audit_plan().readings[name] for name in ("coil20-half", "pca-first", "rsr-grid-1")}
+    readings = {name: plan.audit_plan().readings[name] for name in ("coil20-half", "pca-first", "rsr-grid-4")}
     short = plan.audit_plan().model_copy(update={"readings": readings, "gammas": (1.0, 1.9)})
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(protocol, "PROTOCOLS", folder / "protocols")
@@ -58,7 +58,7 @@ def command(*args, status=0):
 class Page(HTMLParser):
     def __init__(self, path):
         super().__init__()
-        self.tags, self.text = [], ""
+        self.tags, self.text, self.folder = [], "", path.parent
         self.feed(path.read_text(encoding="utf-8"))
 
     def handle_starttag(self, tag, attrs):
@@ -94,19 +94,20 @@ def test_the_page_stands_alone_shows_no_face_and_agrees_with_table(folder):
     for cell in json.loads(table.stdout):
         assert f"{cell['mean']:.2f} ± {cell['std']:.2f}" in page.text
 
-    markdown = (folder / "results/report/report.md").read_text(encoding="utf-8")
+    markdown = (page.folder / "report.md").read_text(encoding="utf-8")
     files = re.findall(r"!\[.*?\]\((.*?)\)", markdown)
     assert len(files) == len(page.pictures)
-    assert all((folder / "results/report" / name).is_file() for name in files)
+    assert all((page.folder / name).is_file() for name in files)
 
 
 def test_faces_come_only_when_asked_and_a_second_report_computes_nothing(folder):
     page, _ = report(folder, "--faces")
     assert sum(title.startswith("Figure") for title in page.pictures) == 9
-    assert (folder / "results/report/figure-8.png").exists()
-    _, again = report(folder)
+    assert (page.folder / "figure-8.png").exists()
+    plain, again = report(folder)
+    assert (plain.folder.name, page.folder.name) == ("report-repeats_2", "report-faces-repeats_2")
     assert not re.search("Computing|Measuring", again.stderr)
-    assert not (folder / "results/report/figure-8.png").exists()
+    assert not (plain.folder / "figure-8.png").exists()
 
 
 def test_the_longer_audit_runs_every_split_and_adds_our_tables(folder, monkeypatch):
@@ -132,7 +133,7 @@ def test_with_data_missing_the_report_says_so_and_leaks_nothing_of_the_users(fol
 
     added = f"{HOSTILE}={folder / 'mine.py'}:Mine"
     page, _ = report(folder, "--data-dir", folder / "some", "--add-method", added, status=4)
-    markdown = (folder / "results/report/report.md").read_text(encoding="utf-8")
+    markdown = (page.folder / "report.md").read_text(encoding="utf-8")
     assert f"{HOSTILE} failed: OSError" in page.text
     assert "script" not in {tag for tag, _ in page.tags}
     assert HOSTILE not in markdown
@@ -141,8 +142,12 @@ def test_with_data_missing_the_report_says_so_and_leaks_nothing_of_the_users(fol
         assert not re.search(rf"[/\\]{re.escape(getpass.getuser())}\b", text)
 
 
-def test_with_no_data_at_all_there_is_still_a_report(folder):
-    page, _ = report(folder, "--data-dir", "nowhere", "--out", "empty", "--skip-missing")
+def test_with_no_data_at_all_there_is_still_a_report_which_replaces_no_other(folder):
+    full = report(folder)[0].folder
+    before = {path: path.read_bytes() for path in full.iterdir()}
+    page, _ = report(folder, "--data-dir", "nowhere", "--skip-missing")
+    assert page.folder.name.startswith("report-repeats_2-without-ar-")
+    assert {path: path.read_bytes() for path in full.iterdir()} == before
     assert "36 not run" in page.text
     assert page.text.count("not tested") == 8
     assert "Figure 7 is left out" in command("figure", 7, "--data-dir", "nowhere", status=3).stderr
@@ -151,9 +156,9 @@ def test_with_no_data_at_all_there_is_still_a_report(folder):
 def test_every_figure_is_drawn_as_png_and_pdf(folder):
     assert "Table 2: distances" in command("figure", "--all").stdout
     for name in catalogue.FIGURES:
-        with Image.open(folder / f"results/figures/figure-{name}.png") as picture:
+        with Image.open(folder / f"results/figures/figure-{name}-repeats_2.png") as picture:
             assert picture.convert("L").getextrema()[0] < 100
-        assert (folder / f"results/figures/figure-{name}.pdf").read_bytes().startswith(b"%PDF")
+        assert (folder / f"results/figures/figure-{name}-repeats_2.pdf").read_bytes().startswith(b"%PDF")
 
 
 def test_a_damaged_measurement_is_taken_again_and_a_newer_one_is_left_alone(folder):

@@ -27,7 +27,9 @@ def test_digits_gives_the_three_methods_and_a_second_run_computes_nothing(bench)
         assert (cell["n_train"], cell["n_test"], cell["paper_mean"]) == (100, 1697, None)
         assert cell["max_gap"] <= 1e-4
     written = {path.name for path in (bench.folder / "results" / "tables").iterdir()}
-    assert written == {f"digits-train_per_class_10.{end}" for end in ("txt", "md", "csv", "json", "tex")}
+    assert written == {
+        f"digits-repeats_2-train_per_class_10.{end}" for end in ("txt", "md", "csv", "json", "tex")
+    }
 
     bench.env |= {"PYTHONPROFILEIMPORTTIME": "1", "PYTHONIOENCODING": "ascii"}
     again = bench("run", "digits", "--repeats", 2, "--train-per-class", 10)
@@ -156,10 +158,9 @@ def test_vectors_go_to_the_methods_that_can_take_them(bench):
     command = ("run", "--data", "v.npz", "--vectors", "--repeats", 1)
     result = bench(*command, "--format", "json")
     cells = [(cell["preprocess"], cell["method"], cell["mean"]) for cell in json.loads(result.stdout)]
-    assert cells == [("pca", "src", 100), ("pca", "euler-src", 100)]
-    assert "skipping RSR" in result.stderr
+    assert cells == [("pca", "src", 100), ("pca", "rsr", 100), ("pca", "euler-src", 100)]
     assert "skipping downsample" in result.stderr
-    assert "RSR needs images" in bench.error(*command, "--method", "rsr")
+    assert "RSR, regions needs images" in bench.error(*command, "--method", "rsr-regions")
     assert "downsample needs images" in bench.error(*command, "--preprocess", "downsample")
 
 

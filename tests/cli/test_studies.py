@@ -6,7 +6,6 @@ import json
 
 import numpy as np
 import pytest
-from scipy import stats
 
 QUICK = ("run", "digits", "--preprocess", "none", "--jobs", 1)
 SPY = """
@@ -29,18 +28,18 @@ def test_a_users_method_is_compared_in_every_format(bench):
     command = (*QUICK, "--method", "nn", "--add-method", "A_b=sklearn.naive_bayes:GaussianNB")
     ours, theirs = bench.cells(*command)
     differences = np.subtract(theirs["accuracies"], ours["accuracies"])
-    error = differences.std(ddof=1) * (1 / 3 + 1497 / 300) ** 0.5
     (comparison,) = theirs["comparisons"]
-    assert comparison["against"] == "nn"
-    assert (comparison["low"], comparison["high"]) == pytest.approx(
-        stats.t.interval(0.95, 2, differences.mean(), error)
-    )
+    assert (comparison["against"], comparison["test"]) == ("nn", "two-way")
+    assert comparison["difference"] == pytest.approx(differences.mean())
+    assert comparison["low"] < differences.mean() < comparison["high"] < 0
     assert ours["low"] < ours["mean"] < ours["high"]
     tables = bench.folder / "results" / "tables"
-    rows = list(csv.DictReader(io.StringIO((tables / "digits.csv").read_text(encoding="utf-8"))))
+    rows = list(csv.DictReader(io.StringIO((tables / "digits-none-nn-A_b.csv").read_text(encoding="utf-8"))))
     assert [json.loads(row["comparisons"]) for row in rows] == [ours["comparisons"], theirs["comparisons"]]
     for suffix in ("txt", "md", "tex"):
-        assert f"{comparison['high']:+.2f}" in (tables / f"digits.{suffix}").read_text(encoding="utf-8")
+        assert f"{comparison['high']:+.2f}" in (tables / f"digits-none-nn-A_b.{suffix}").read_text(
+            encoding="utf-8"
+        )
     assert "Paired" not in bench(*QUICK, "--method", "nn").stdout
 
 
@@ -48,7 +47,18 @@ def test_every_method_and_preprocessing_gets_the_same_corrupted_test_images(benc
     bench.write("spy.py", SPY)
     for name in ("one", "other"):
         bench.write(f"{name}.yaml", f"estimator: spy:Spy\ntakes: images\nparameters: {{device: {name}}}")
-    command = ("run", "digits", "--repeats", 1, "--method", "one.yaml", "--method", "other.yaml")
+    command = (
+        "run",
+        "digits",
+        "--repeats",
+        1,
+        "--set",
+        "pixels=64",
+        "--method",
+        "one.yaml",
+        "--method",
+        "other.yaml",
+    )
 
     def seen(out, *options):
         bench(*command, "--out", out, *options)
@@ -108,3 +118,22 @@ def test_a_tuned_method_records_its_choice_and_predicts_as_that_choice_does(benc
 def test_bad_candidates_are_named(bench, candidates, words):
     bench.write("mine.yaml", f"estimator: euler_bench:SRC\ncandidates: {candidates}")
     assert words in bench.error(*QUICK, "--method", "mine.yaml")
+
+
+def test_the_demo_has_two_different_rows_and_finds_the_difference_that_it_shows(bench):
+    cells = bench.cells("run", "digits", "--method", "src", "--method", "euler-src")
+    assert [cell["dimensions"] for cell in cells] == [[36] * 3] * 4
+    assert len({cell["mean"] for cell in cells}) == 4
+    assert [bool(cell["notes"]) for cell in cells] == [False, True] * 2
+    (comparison,) = cells[1]["comparisons"]
+    assert -11 < comparison["low"] < comparison["high"] < -4
+
+
+def test_tables_and_records_state_the_axes_and_pixels_really_used(bench):
+    sizes = ("--train-per-class", 2, "--repeats", 1, "--set", "pixels=400", "--add-method", "rsr-regions")
+    cells = bench.cells("run", "digits", *sizes)
+    assert [cell["dimensions"] for cell in cells] == [[20], [20], [20], [], [64], [64], [64], [64]]
+    assert bench.records()[cells[2]["records"][0]]["dimensions"] == 20
+    text = " ".join(bench("run", "digits", *sizes).stdout.split())
+    assert "PCA keeps 20 axes. Downsampling leaves 64 pixels." in text
+    assert "Fewer axes than were asked for" in text

@@ -11,6 +11,7 @@ from euler_bench.data.loading import load
 from euler_bench.data.spec import DataSpec
 from euler_bench.experiments.estimators import build_estimator
 from euler_bench.experiments.evaluation import evaluate
+from euler_bench.experiments.importer import Importer
 from euler_bench.experiments.keys import own_code_digest
 from euler_bench.experiments.preprocessing import Inputs
 from euler_bench.experiments.tasks import Task
@@ -80,20 +81,25 @@ def test_ties_are_broken_alike_whatever_the_classes_are_called(digits):
 
 def test_a_method_that_takes_images_is_told_the_pca_dimension():
     method = built_in_method("euler-src")
-    assert build_estimator(method, PCA_20, 0).n_components == 20
-    assert build_estimator(method, {"pixels": 200}, 0).n_components is None
+    assert build_estimator(method, PCA_20, 0, Importer()).n_components == 20
+    assert build_estimator(method, {"pixels": 200}, 0, Importer()).n_components is None
 
 
 def test_nested_estimators_are_built_and_unset_random_states_are_seeded():
     inner = {"estimator": "sklearn.tree:ExtraTreeClassifier"}
     parameters = {"estimator": inner, "estimator__max_depth": 3, "random_state": 5}
-    bag = build_estimator(entry("sklearn.ensemble:BaggingClassifier", parameters=parameters), {}, seed=7)
+    bag = build_estimator(
+        entry("sklearn.ensemble:BaggingClassifier", parameters=parameters), {}, 7, Importer()
+    )
     assert (bag.random_state, bag.estimator.random_state, bag.estimator.max_depth) == (5, 7, 3)
 
 
 def test_the_device_reaches_each_estimator_that_has_one_and_the_shared_pca(digits):
     steps = [{"estimator": "sklearn.preprocessing:Normalizer"}]
-    assert build_estimator(entry("euler_bench:SRC", before=steps), {}, 0, "cuda:1")[-1].device == "cuda:1"
+    assert (
+        build_estimator(entry("euler_bench:SRC", before=steps), {}, 0, Importer(), "cuda:1")[-1].device
+        == "cuda:1"
+    )
     method = built_in_method("nn")
     task = Task("", SPLIT, PCA_20, 0, {"": method}, {"": own_code_digest(method)}, device="cuda:99")
     ((_, reply),) = evaluate(task, digits)

@@ -82,3 +82,8 @@ def test_methods_share_a_task_and_long_tasks_go_first():
     tasks = group_into_tasks(job for cell in cells for job in Planner().jobs(cell, CATALOGUE))
     assert [len(task.methods) for task in tasks] == [2] * 6
     assert ["dimensions" in task.preprocessing for task in tasks] == [True] * 3 + [False] * 3
+
+
+def test_a_path_that_matches_nothing_is_an_error():
+    with pytest.raises(FileNotFoundError, match="moved"):
+        keys.package_digest(("features/*.py", "moved/*.py"))

@@ -33,10 +33,12 @@ def test_the_table_opens_and_its_records_give_its_figures():
         assert len(cell["accuracies"]) == 2
 
 
-def test_a_new_run_in_the_same_folder_keeps_the_old_records(bench):
+def test_a_new_run_in_the_same_folder_keeps_the_old_records_and_tables(bench):
     out = shutil.copytree(STORE, bench.folder / "results")
-    assert "damaged" not in bench("run", "digits", "--method", "nn", "--jobs", 1).stderr
-    assert contents(STORE / "records").items() < contents(out / "records").items()
+    messages = bench("run", "digits", "--jobs", 1).stderr
+    assert "damaged" not in messages
+    assert "digits.txt is another experiment's, and is kept" in messages
+    assert contents(STORE).items() < contents(out).items()
 
 
 def test_what_cannot_be_opened_is_named(tmp_path):

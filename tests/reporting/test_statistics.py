@@ -5,16 +5,16 @@ import pytest
 from scipy import stats
 
 from euler_bench.data.dataset import Catalogue
+from euler_bench.data.loading import load
+from euler_bench.data.spec import DataSpec
 from euler_bench.experiments.record import Record
 from euler_bench.experiments.runner import Result
-from euler_bench.experiments.settings import apply_settings
 from euler_bench.protocols.cell import Cell
 from euler_bench.protocols.method import method_from_entry
 from euler_bench.protocols.protocol import built_in_protocol
-from euler_bench.protocols.splits import make_splits
 from euler_bench.reporting import formats
 from euler_bench.reporting.comparisons import adjusted, compared_summaries
-from euler_bench.reporting.statistics import accuracy_interval, bootstrap, compare, corrected_t, holm
+from euler_bench.reporting.statistics import accuracy_interval, bootstrap, compare, holm, two_way
 from euler_bench.reporting.table import Table
 
 TRIALS = 1000
@@ -39,30 +39,57 @@ def coin(seed, repeats=5, chance=0.7):
     return np.random.default_rng(seed).random((repeats, 200)) < chance
 
 
-def nearest_mean_accuracy(rows, labels, split):
-    means = np.array([rows[split.train[labels[split.train] == c]].mean(axis=0) for c in (0, 1)])
-    nearest = ((rows[split.test, None] - means) ** 2).sum(axis=2).argmin(axis=1)
-    return 100 * np.mean(nearest == labels[split.test])
+def nearest_mean_test(random, views, fraction, repeats):
+    """The test between two nearest-mean classifiers. `views` is (2, classes, samples a class, features)."""
+    _, classes, size, _ = views.shape
+    quota, rows = max(1, round(fraction * size)), np.arange(classes)[:, None]
+    train, test = np.split(random.random((repeats, classes, size)).argsort(), [quota], axis=2)
+    means, tested = (
+        views[:, rows, train].mean(axis=3),
+        views[:, rows, test].reshape(2, repeats, -1, views.shape[3]),
+    )
+    nearest = (np.vecdot(means, means)[:, :, None] - 2 * tested @ means.mT).argmin(axis=3)
+    right = 100.0 * (nearest == np.repeat(np.arange(classes), size - quota))
+    return two_way(right[0] - right[1], (test + rows * size).reshape(repeats, -1), quota * classes)
 
 
-@pytest.mark.parametrize("fraction", [0.2, 0.5, 0.9])
-def test_on_overlapping_splits_the_corrected_t_test_keeps_its_level_and_the_plain_one_does_not(fraction):
-    """Two classifiers, each on its own half of the features, are equally good by symmetry."""
-    labels, random = np.arange(100) % 2, np.random.default_rng(0)
-    cell = result("a", coin(0)).cell
-    splits = make_splits(apply_settings([cell], {"train_fraction": fraction})[0].protocol, catalogue(labels))
-    differences = np.empty((TRIALS, len(splits)))
-    for trial in differences:
-        one, other = random.standard_normal((2, 100, 4)) + 0.7 * labels[:, None]
-        trial[:] = [
-            nearest_mean_accuracy(one, labels, s) - nearest_mean_accuracy(other, labels, s) for s in splits
-        ]
-    sizes = len(splits[0].train), len(splits[0].test)
-    corrected = np.mean([corrected_t(trial, *sizes).p < 0.05 for trial in differences])
-    plain = np.mean(stats.ttest_1samp(differences, 0, axis=1).pvalue < 0.05)
-    print(f"training fraction {fraction}: corrected {corrected:.1%}, plain {plain:.1%}")
-    assert corrected < 0.075
-    assert plain > 0.12
+def check_null(name, estimates):
+    """The ideal interval is the one that knows how much the difference really varies."""
+    values, lows, highs, ps = np.array([each[:4] for each in estimates], float).T
+    false, widths = np.mean(ps < 0.05), (highs - lows) / (2 * 1.96 * values.std())
+    print(f"{name}: {false:.1%} false; width {np.nanmedian(widths):.2f}, mean {np.nanmean(widths):.2f}")
+    assert false < 0.08
+    assert 0.8 < np.nanmedian(widths) < 1.3
+
+
+@pytest.mark.parametrize("repeats", [2, 3, 10])
+@pytest.mark.parametrize("fraction", [0.05, 0.5, 0.9])
+@pytest.mark.parametrize(("classes", "size"), [(2, 100), (10, 40)])
+def test_on_random_splits_the_test_keeps_its_level_with_no_needless_width(classes, size, fraction, repeats):
+    """Each classifier has its own half of the features, so they are equally good by symmetry."""
+    random = np.random.default_rng(0)
+    centres = random.normal(0, 0.7, (classes, 1, 6))
+    trials = (centres + random.standard_normal((2, classes, size, 6)) for _ in range(4000 // min(repeats, 4)))
+    estimates = [nearest_mean_test(random, views, fraction, repeats) for views in trials]
+    check_null(f"{classes} classes, {fraction:.0%} for training, {repeats} repeats", estimates)
+
+
+@pytest.mark.parametrize(("fraction", "repeats"), [(0.1, 3), (0.5, 10)])
+@pytest.mark.parametrize("name", ["digits", "coil20"])
+def test_so_it_does_on_real_images(request, name, fraction, repeats):
+    """Each trial draws 20 images a class. Each classifier sees them with its own third of the pixels lost."""
+    data = load(
+        DataSpec(name=name, size=(8, 8)), request.getfixturevalue("real_data") if name != "digits" else Path()
+    )
+    labels, random = data.catalogue.labels, np.random.default_rng(0)
+    members = [data.samples[labels == label].reshape(-1, 64) for label in np.unique(labels)]
+    estimates = []
+    for _ in range(500):
+        drawn = np.array([random.choice(images, 20) for images in members])
+        estimates.append(
+            nearest_mean_test(random, drawn * (random.random((2, *drawn.shape)) > 1 / 3), fraction, repeats)
+        )
+    check_null(f"{name}, {fraction:.0%} for training, {repeats} repeats", estimates)
 
 
 @pytest.mark.parametrize("people", [10, 40])
@@ -78,12 +105,20 @@ def test_resampling_people_keeps_its_level_and_a_test_of_images_does_not(people)
     assert by_images > 0.15
 
 
-def test_without_overlap_the_corrected_t_test_is_scipys():
-    scores = np.array([1.0, 2.5, -0.5, 3.0, 2.0])
-    expected, ours = stats.ttest_1samp(scores, 0), corrected_t(scores, n_train=1, n_test=0)
-    assert (ours.low, ours.high, ours.p) == pytest.approx((*expected.confidence_interval(), expected.pvalue))
-    widened = corrected_t(scores, n_train=100, n_test=60)  # 1/5 + 3/5 is four times 1/5
-    assert widened.high - widened.low == pytest.approx(2 * (ours.high - ours.low))
+def test_splits_that_agree_give_the_error_of_a_mean_over_the_samples():
+    scores = 100.0 * coin(0, 1)[0]
+    ours = two_way(np.tile(scores, (30, 1)), np.tile(np.arange(200), (30, 1)), n_train=0)
+    expected = stats.ttest_1samp(scores, 0).confidence_interval()
+    assert (ours.low, ours.high) == pytest.approx(expected, abs=0.02)
+
+
+def test_one_random_split_supports_no_claim():
+    assert compare(result("a", coin(0, 1, 0.9)), result("b", coin(1, 1, 0.4)))[1:] == (
+        None,
+        None,
+        None,
+        "two-way",
+    )
 
 
 def test_on_equal_classes_the_bootstrap_agrees_with_a_t_test_of_their_means_whatever_their_names():
@@ -100,8 +135,7 @@ def test_holm_steps_down():
 @pytest.mark.parametrize(
     ("protocol", "repeats", "classes", "test"),
     [
-        ("coil20", 5, 20, "corrected-t"),
-        ("coil20", 1, 20, "class-bootstrap"),
+        ("coil20", 5, 20, "two-way"),
         ("ar-exp1", 3, 20, "class-bootstrap"),
         ("ar-sessions", 1, 2, "sample-bootstrap"),
     ],
@@ -124,11 +158,11 @@ def test_results_on_other_splits_are_not_compared():
 
 def test_a_difference_that_does_not_vary_is_never_called_significant():
     right = np.ones((3, 200), bool)
-    nearly = right & (np.arange(200) > 0)
     assert compare(result("a", right), result("b", right))[:4] == (0, None, None, 1)
-    assert compare(result("a", right), result("b", nearly))[:4] == (0.5, None, None, None)
-    cells = compared_summaries([result("a", right), result("b", nearly)])
-    assert "does not vary" in formats.text([Table("t", "Title", tuple(cells))])
+    assert compare(result("a", right), result("b", ~right))[:4] == (100, None, None, None)
+    assert compare(result("a", right), result("b", right & (np.arange(200) > 0))).p > 0.2
+    cells = compared_summaries([result("a", right), result("b", ~right)])
+    assert "if nothing varies" in " ".join(formats.text([Table("t", "Title", tuple(cells))]).split())
 
 
 def test_the_family_is_the_pairs_of_a_row_that_have_results():

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from matplotlib.figure import Figure
 
-from euler_bench.audit.evidence import Evidence
+from euler_bench.audit.evidence import ONE_PROTOCOL_A_SET, Evidence
 from euler_bench.audit.verdicts import TOLERANCE
 from euler_bench.protocols.protocol import PAPER_METHODS
 from euler_bench.reporting import plots
@@ -23,7 +23,9 @@ def agreement(evidence: Evidence) -> Exhibit | None:
         *copy_notes(evidence, dict.fromkeys(cell.protocol for cell in cells)),
         *dict.fromkeys(note for cell in cells for note in cell.method_notes),
     ]
-    return Exhibit("Measured against published accuracy", " ".join(caption), lambda: _draw(cells))
+    return Exhibit(
+        "Measured against published accuracy", " ".join(caption), lambda: _draw(cells), ONE_PROTOCOL_A_SET
+    )
 
 
 @plots.style()

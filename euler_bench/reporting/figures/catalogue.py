@@ -24,7 +24,7 @@ def corruption(evidence: Evidence) -> Exhibit | None:
     draw = partial(robustness.robustness_figure, results)
     notes = dict.fromkeys(filter(None, (result.cell.method.note for result in results)))
     caption = " ".join([robustness.robustness_caption(), *notes])
-    return Exhibit(robustness.study().title, caption, draw, [table])
+    return Exhibit(robustness.study().title, caption, draw, robustness.study().protocols, [table])
 
 
 # Each gives None if it has no data at all.

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from euler_bench.audit.claims import NEAR, spelt_steps, steps_to_converge
 from euler_bench.audit.convergence import SAMPLES, STEPS, Convergence
-from euler_bench.audit.evidence import Evidence, set_title
+from euler_bench.audit.evidence import ONE_PROTOCOL_A_SET, Evidence, set_title
 from euler_bench.reporting import plots
 from euler_bench.reporting.figures.exhibit import Exhibit, copy_notes, flagged, plain_table
 
@@ -38,7 +38,9 @@ def convergence(evidence: Evidence) -> Exhibit | None:
     )
     table = plain_table(f"The first {STEPS} steps of Algorithm 1", header, rows, notes)
     lines = {flagged(set_title(name), not copy_notes(evidence, [name])): each for name, each in sets.items()}
-    return Exhibit("Figure 7: convergence of Algorithm 1", caption, lambda: _draw(lines), [table])
+    return Exhibit(
+        "Figure 7: convergence of Algorithm 1", caption, lambda: _draw(lines), ONE_PROTOCOL_A_SET, [table]
+    )
 
 
 @plots.style()

@@ -14,6 +14,7 @@ class Exhibit:
     title: str
     caption: str
     draw: Callable[[], Figure]
+    protocols: Sequence[str]  # that it would draw on, if all their data were present
     tables: Sequence[Layout] = ()
     shows_data: bool = False  # whether the picture holds images from a data set
 

@@ -28,7 +28,9 @@ def gamma(evidence: Evidence) -> Exhibit | None:
         "Picking the best γ on test accuracy is optimistic."
     )
     table = plain_table("Euler SRC on COIL-20, by γ", ["γ", *curves], rows, ["Mean accuracy in %."])
-    return Exhibit("Figure 6: accuracy against γ on COIL-20", caption, lambda: _draw(curves), [table])
+    return Exhibit(
+        "Figure 6: accuracy against γ on COIL-20", caption, lambda: _draw(curves), ["coil20"], [table]
+    )
 
 
 @plots.style()

@@ -2,7 +2,7 @@
 
 from matplotlib.figure import Figure
 
-from euler_bench.audit.evidence import Evidence, set_title
+from euler_bench.audit.evidence import ONE_PROTOCOL_A_SET, Evidence, set_title
 from euler_bench.audit.margins import GAMMA, Margins, Separation
 from euler_bench.protocols.protocol import built_in_protocol
 from euler_bench.reporting.figures.exhibit import Exhibit, copy_notes, plain_table
@@ -34,7 +34,12 @@ def margins(evidence: Evidence) -> Exhibit | None:
         _whole_sets(evidence),
     ]
     return Exhibit(
-        "Figure 1: the two distances", caption, lambda: _draw(evidence, name), tables, shows_data=True
+        "Figure 1: the two distances",
+        caption,
+        lambda: _draw(evidence, name),
+        ONE_PROTOCOL_A_SET,
+        tables,
+        shows_data=True,
     )
 
 

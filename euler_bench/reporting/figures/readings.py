@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from matplotlib.figure import Figure
 
-from euler_bench.audit.evidence import Evidence
+from euler_bench.audit.evidence import ONE_PROTOCOL_A_SET, Evidence
 from euler_bench.audit.plan import PREPROCESSINGS
 from euler_bench.audit.sensitivity import Place, Sensitivity, Shift, sensitivity
 from euler_bench.audit.verdicts import TOLERANCE
@@ -32,7 +32,13 @@ def readings(evidence: Evidence) -> Exhibit | None:
         *copy_notes(evidence, study.repeats),
     ]
     tables = [_overview(study), *_details(study)]
-    return Exhibit("How each reading moves the cells", " ".join(caption), lambda: _draw(study), tables)
+    return Exhibit(
+        "How each reading moves the cells",
+        " ".join(caption),
+        lambda: _draw(study),
+        ONE_PROTOCOL_A_SET,
+        tables,
+    )
 
 
 def _zero_code_notes(evidence: Evidence) -> Iterator[str]:

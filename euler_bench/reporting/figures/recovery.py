@@ -36,7 +36,9 @@ def recovery(number: int, method: str, evidence: Evidence) -> Exhibit | None:
         "the lower rows train on bare faces only. Numbers are PSNR in dB against the clean image."
     )
     title = f"Figure {number}: faces recovered by {built_in_method(method).label}"
-    return Exhibit(title, caption, lambda: _draw(evidence, method), [_table(evidence)], shows_data=True)
+    return Exhibit(
+        title, caption, lambda: _draw(evidence, method), list(OCCLUSIONS), [_table(evidence)], shows_data=True
+    )
 
 
 def _table(evidence: Evidence) -> Layout:

@@ -29,5 +29,6 @@ def samples(number: int, name: str, evidence: Evidence) -> Exhibit | None:
         f"Figure {number}: samples of {set_title(name)}",
         " ".join([caption, *copy_notes(evidence, [name])]),
         draw,
+        [name],
         shows_data=True,
     )

@@ -1,13 +1,10 @@
 """Write a document as one self-contained HTML page, and as Markdown with its pictures beside it."""
 
 import base64
-from pathlib import Path
 
 import jinja2
 
 from euler_bench.audit.claims import Claim
-from euler_bench.experiments.store import write_atomically
-from euler_bench.reporting.figures.catalogue import FIGURES
 from euler_bench.reporting.plain import as_markdown
 from euler_bench.reporting.report.document import Block, Document, Folded, Picture
 from euler_bench.reporting.table import Layout
@@ -33,17 +30,13 @@ def as_markdown_page(document: Document) -> str:
     return "\n\n".join(part.rstrip() for part in parts) + "\n"
 
 
-def write_report(document: Document, folder: Path) -> list[Path]:
-    """The paths of the page and of the Markdown."""
-    pages = {folder / "report.html": as_html(document), folder / "report.md": as_markdown_page(document)}
-    for path, text in pages.items():
-        write_atomically(path, text)
-    # People share this folder, so an earlier report's faces must not stay in it.
-    for name in FIGURES:
-        (folder / _file_name(name)).unlink(missing_ok=True)
-    for picture in document.pictures:
-        write_atomically(folder / _file_name(picture.name), picture.png)
-    return list(pages)
+def report_files(document: Document) -> dict[str, str | bytes]:
+    """The page, the Markdown and then its pictures, for `Experiment.save`."""
+    pages: dict[str, str | bytes] = {
+        "{}/report.html": as_html(document),
+        "{}/report.md": as_markdown_page(document),
+    }
+    return pages | {"{}/" + _file_name(picture.name): picture.png for picture in document.pictures}
 
 
 def _file_name(figure: str) -> str:
