@@ -7,9 +7,9 @@ from benchmarks.problems import EULER_ALPHA, SRC_ALPHA, Case
 from benchmarks.timing import Row, timed
 from euler_bench import sparse_code
 from euler_bench.features.stein import SteinKernel
+from euler_bench.numerics.threads import map_blocks
 from euler_bench.solvers.coder import Coder, SparseCodes
 from euler_bench.solvers.dictionary import Dictionary
-from euler_bench.threads import map_blocks
 
 TOL = 1e-4
 

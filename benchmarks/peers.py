@@ -11,7 +11,7 @@ from pyriemann.geometry.distance import pairwise_distance
 from skglm import GroupLasso as SkglmGroupLasso
 from sklearn.decomposition import sparse_encode
 
-from euler_bench.solvers.gap import Problems
+from euler_bench.solvers.problems import Problems
 
 _SAMPLE_SECONDS = 2.0
 

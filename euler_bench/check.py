@@ -12,7 +12,7 @@ from tabulate import tabulate
 from euler_bench import shipped
 from euler_bench.cli.options import data_dir_option
 from euler_bench.errors import MissingDataError, UserError
-from euler_bench.experiments.pool import LocalExecutor
+from euler_bench.experiments.executors.local import LocalExecutor
 from euler_bench.experiments.runner import Result, Workspace, compute
 from euler_bench.experiments.settings import apply_settings
 from euler_bench.protocols.cell import Cell
@@ -74,7 +74,7 @@ def _sample(cells: list[Summary], workspace: Workspace) -> Iterator[Summary]:
     for fingerprint, name in first.items():
         data = built_in_protocol(name).data
         try:
-            if workspace.library.catalogue(data).fingerprint == fingerprint:
+            if workspace.data.catalogue(data).fingerprint == fingerprint:
                 yield from (cell for cell in cells if cell.protocol == name)
             else:
                 workspace.tell(f"Skipping {data.name}: this copy of it differs from the reference's.")

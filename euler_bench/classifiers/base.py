@@ -12,13 +12,13 @@ from sklearn.utils.validation import check_consistent_length, column_or_1d
 
 from euler_bench.classifiers.inputs import ImageClassifier, check_count, check_flags
 from euler_bench.classifiers.residuals import concentration, squared_class_residuals
-from euler_bench.devices import find_device
 from euler_bench.features.pca import Projector
+from euler_bench.numerics.devices import find_device
+from euler_bench.numerics.threads import Arrays, one_blas_thread
 from euler_bench.solvers import algorithm1
 from euler_bench.solvers.coder import Coder, SparseCodes, check_settings
 from euler_bench.solvers.dictionary import Dictionary, check_size
-from euler_bench.solvers.gap import Problems
-from euler_bench.threads import Arrays, one_blas_thread
+from euler_bench.solvers.problems import Problems
 
 
 class Classification(NamedTuple):

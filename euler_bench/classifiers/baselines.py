@@ -9,10 +9,10 @@ from euler_bench.classifiers.base import SparseClassifier
 from euler_bench.classifiers.inputs import ImageClassifier
 from euler_bench.classifiers.residuals import class_sums, squared_class_residuals
 from euler_bench.features.scaling import unit_length
+from euler_bench.numerics.threads import Arrays, one_blas_thread
 from euler_bench.solvers.coder import check_positive
 from euler_bench.solvers.dictionary import Dictionary, check_size
-from euler_bench.solvers.gap import Problems
-from euler_bench.threads import Arrays, one_blas_thread
+from euler_bench.solvers.problems import Problems
 
 
 class NRC(SparseClassifier):

@@ -10,7 +10,7 @@ from euler_bench.features import scaling
 from euler_bench.features.euler import euler_map, euler_unmap, stretch
 from euler_bench.solvers.coder import check_positive
 from euler_bench.solvers.dictionary import Dictionary
-from euler_bench.solvers.gap import Problems
+from euler_bench.solvers.problems import Problems
 
 
 class EulerSRC(ProjectingClassifier):

@@ -10,9 +10,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from euler_bench.devices import CPU, Device
 from euler_bench.features.scaling import PixelScale
-from euler_bench.threads import Arrays, map_blocks
+from euler_bench.numerics.devices import CPU, Device
+from euler_bench.numerics.threads import Arrays, map_blocks
 
 
 class ImageClassifier(ClassifierMixin, BaseEstimator):

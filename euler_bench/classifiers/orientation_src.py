@@ -9,10 +9,10 @@ from euler_bench.classifiers.inputs import check_count, check_flags
 from euler_bench.features.orientation import describe_orientations
 from euler_bench.features.scaling import unit_length
 from euler_bench.features.whitening import Whitener
+from euler_bench.numerics.threads import Arrays, map_blocks
 from euler_bench.solvers.coder import check_positive
 from euler_bench.solvers.dictionary import MAX_ATOMS, Dictionary
-from euler_bench.solvers.gap import Problems
-from euler_bench.threads import Arrays, map_blocks
+from euler_bench.solvers.problems import Problems
 
 _MAX_FEATURES = 10_000  # the whitening holds their number squared
 

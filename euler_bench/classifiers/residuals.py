@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from euler_bench.compiled import compiled
+from euler_bench.numerics.compiled import compiled
 
 
 @compiled

@@ -6,13 +6,13 @@ import numpy as np
 
 from euler_bench.classifiers.base import ProjectingClassifier
 from euler_bench.classifiers.inputs import check_count
-from euler_bench.devices import find_device
 from euler_bench.features.covariance import region_covariances
 from euler_bench.features.scaling import unit_length
 from euler_bench.features.stein import SteinKernel, is_positive_definite, rank_one_kernel
+from euler_bench.numerics.devices import find_device
 from euler_bench.solvers.coder import check_positive
 from euler_bench.solvers.dictionary import Dictionary
-from euler_bench.solvers.gap import Problems
+from euler_bench.solvers.problems import Problems
 
 
 class VectorRSR(ProjectingClassifier):

@@ -7,7 +7,7 @@ import numpy as np
 from euler_bench.classifiers.base import ProjectingClassifier
 from euler_bench.features.scaling import lengths, unit_length
 from euler_bench.solvers.dictionary import Dictionary
-from euler_bench.solvers.gap import Problems
+from euler_bench.solvers.problems import Problems
 
 
 class SRC(ProjectingClassifier):

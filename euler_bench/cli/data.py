@@ -34,8 +34,8 @@ def check(name: str, data_dir: Path, out: Path, **options: Any) -> None:
     Give a known set (ar, coil20, …), a protocol, or the path of your own folder, zip, CSV, .mat or .npz file.
     """
     from euler_bench.data.contact_sheet import contact_sheet
-    from euler_bench.data.files import CONTACT_SHEET_PREFIX
     from euler_bench.data.inspection import inspect, summary
+    from euler_bench.data.readers.files import CONTACT_SHEET_PREFIX
     from euler_bench.experiments.naming import Experiment
 
     spec = checked_spec(_data_block(name) | take_data_options(options))
@@ -58,7 +58,7 @@ def check(name: str, data_dir: Path, out: Path, **options: Any) -> None:
 )
 def fetch(names: tuple[str, ...], data_dir: Path, mirror: str | None) -> None:
     """Download and verify coil20, lfwcrop, orl or yaleb. For ar and pie, say how to apply."""
-    from euler_bench.data import fetching
+    from euler_bench.data.known import fetching
 
     failures = []
     for spec in [_known_spec(name) for name in names]:
@@ -71,11 +71,11 @@ def fetch(names: tuple[str, ...], data_dir: Path, mirror: str | None) -> None:
 
 
 def _data_block(name: str) -> dict[str, Any]:
-    from euler_bench.data.known import KNOWN_SETS
+    from euler_bench.data.known.sets import KNOWN_SETS
     from euler_bench.protocols.documents import is_yaml, suggestion
-    from euler_bench.protocols.protocol import built_in_protocols, find_protocol
+    from euler_bench.protocols.protocol import PROTOCOLS, find_protocol
 
-    if is_yaml(name) or name.lower() in built_in_protocols():
+    if is_yaml(name) or name.lower() in PROTOCOLS.names():
         return find_protocol(name).data.model_dump(exclude_defaults=True)
     if name.lower() in KNOWN_SETS:
         return {"name": name.lower()}
@@ -87,7 +87,7 @@ def _data_block(name: str) -> dict[str, Any]:
 
 
 def _known_spec(name: str) -> "DataSpec":
-    from euler_bench.data.known import KNOWN_SETS
+    from euler_bench.data.known.sets import KNOWN_SETS
     from euler_bench.protocols.documents import suggestion
 
     if name.lower() not in KNOWN_SETS:

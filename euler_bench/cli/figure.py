@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from euler_bench.cli.audit_options import audit_options, gathering
+from euler_bench.cli.study_options import gathering, study_options
 from euler_bench.errors import UserError
 
 if TYPE_CHECKING:
-    from euler_bench.reporting.figures.exhibit import Exhibit
+    from euler_bench.studies.study_figure import StudyFigure
 
 
-@audit_options()
+@study_options()
 @click.command(short_help="Draw the paper's figures, and ours, as PNG and PDF.")
 @click.argument("names", metavar="[1-9|agreement|readings|robustness]...", nargs=-1)
 @click.option("--all", "all_figures", is_flag=True, help="Every figure.")
@@ -36,7 +36,7 @@ def figure(names: tuple[str, ...], all_figures: bool, **options: Any) -> None:
     from euler_bench.cli.output import print_bytes, save
     from euler_bench.experiments.progress import tell
     from euler_bench.reporting import plots
-    from euler_bench.reporting.figures.catalogue import FIGURES
+    from euler_bench.studies.figures import FIGURES
 
     chosen = _chosen([*(FIGURES if all_figures else ()), *names], FIGURES)
     with gathering(options) as evidence:
@@ -61,7 +61,7 @@ def _chosen(names: list[str], known: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(map(str.lower, names)))
 
 
-def _described(exhibit: "Exhibit") -> bytes:
+def _described(exhibit: "StudyFigure") -> bytes:
     from euler_bench.cli.output import console
     from euler_bench.reporting.plain import as_text
 

@@ -30,8 +30,8 @@ def _file(name: str) -> Path:
     from euler_bench.protocols.protocol import PROTOCOLS
     from euler_bench.protocols.reading import READINGS
 
-    folders = (READINGS, METHODS, PROTOCOLS)  # the last wins a shared name
-    files = {path.stem: path for folder in folders for path in sorted(folder.glob("*.yaml"))}
+    lookups = (READINGS, METHODS, PROTOCOLS)  # the last wins a shared name
+    files = {each: lookup.folder / f"{each}.yaml" for lookup in lookups for each in lookup.names()}
     if name not in files:
         raise UserError(f"There is no protocol, method or reading '{name}'. {suggestion(name, files)}")
     return files[name]
@@ -41,16 +41,16 @@ def _overview(data_dir: Path) -> str:
     from tabulate import tabulate
 
     from euler_bench.data.loading import is_present
-    from euler_bench.protocols.method import built_in_method, built_in_methods
-    from euler_bench.protocols.protocol import built_in_protocol, built_in_protocols
-    from euler_bench.protocols.reading import built_in_reading, built_in_readings
+    from euler_bench.protocols.method import METHODS, built_in_method
+    from euler_bench.protocols.protocol import PROTOCOLS, built_in_protocol
+    from euler_bench.protocols.reading import READINGS, built_in_reading
 
     protocols = [
         (protocol.name, "present" if is_present(protocol.data, data_dir) else "missing", protocol.description)
-        for protocol in map(built_in_protocol, built_in_protocols())
+        for protocol in map(built_in_protocol, PROTOCOLS.names())
     ]
-    methods = [(method.name, method.description) for method in map(built_in_method, built_in_methods())]
-    readings = [(each.name, each.description) for each in map(built_in_reading, built_in_readings())]
+    methods = [(method.name, method.description) for method in map(built_in_method, METHODS.names())]
+    readings = [(each.name, each.description) for each in map(built_in_reading, READINGS.names())]
     parts = [
         tabulate(protocols, ["protocol", "data", ""]),
         tabulate(methods, ["method", ""]),

@@ -147,11 +147,11 @@ class Work:
 
     def _executor(self) -> "Executor":
         if self.scheduler is not None:  # then it is the workers that need the device
-            from euler_bench.experiments.cluster import ClusterExecutor
+            from euler_bench.experiments.executors.dask_client import ClusterExecutor
 
             return ClusterExecutor(self.scheduler)
-        from euler_bench.devices import find_device
-        from euler_bench.experiments.pool import LocalExecutor
+        from euler_bench.experiments.executors.local import LocalExecutor
+        from euler_bench.numerics.devices import find_device
 
         try:
             find_device(self.device)
@@ -161,8 +161,9 @@ class Work:
 
     def adjust(self, cells: "list[Cell]") -> "list[Cell]":
         """The cells under --reading, then the settings, and on --device."""
+        from euler_bench.experiments.readings import apply_reading
         from euler_bench.experiments.settings import apply_settings
-        from euler_bench.protocols.reading import apply_reading, find_reading
+        from euler_bench.protocols.reading import find_reading
 
         if self.reading is not None:
             cells = apply_reading(cells, find_reading(self.reading))
@@ -179,8 +180,8 @@ class Work:
         self, cells: "Sequence[Cell]", methods: "Sequence[str]", preprocess: "Sequence[Preprocess]"
     ) -> list[str]:
         """Words for what the options have changed in the cells, given the usual methods and steps."""
-        from euler_bench.protocols.method import built_in_methods
-        from euler_bench.reporting.table import spelt
+        from euler_bench.protocols.method import METHODS
+        from euler_bench.reporting.layout import spelt
 
         words = list(dict.fromkeys(cell.reading.name for cell in cells if cell.reading))
         if self.preprocess and (steps := tuple(dict.fromkeys(c.preprocess for c in cells))) != tuple(
@@ -188,7 +189,7 @@ class Work:
         ):
             words += steps
         chosen = {cell.method.name: cell.method for cell in cells}
-        names = [name if name in built_in_methods() else method.label for name, method in chosen.items()]
+        names = [name if name in METHODS.names() else method.label for name, method in chosen.items()]
         if list(chosen)[: len(methods)] != list(methods) and self.methods:
             words += names
         elif added := [word for word, name in zip(names, chosen, strict=True) if name not in methods]:

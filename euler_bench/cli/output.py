@@ -15,8 +15,8 @@ from euler_bench.experiments.naming import Experiment
 from euler_bench.experiments.progress import tell
 from euler_bench.experiments.runner import Result
 from euler_bench.reporting import formats
+from euler_bench.reporting.layout import Table
 from euler_bench.reporting.remarks import remarks
-from euler_bench.reporting.table import Table
 
 
 def show(tables: Sequence[Table], format_name: str, no_paper: bool) -> None:

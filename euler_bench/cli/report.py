@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
-from euler_bench.cli.audit_options import audit_options, audit_work, gathering
 from euler_bench.cli.options import Work
+from euler_bench.cli.study_options import audit_work, gathering, study_options
 
 _LONGER_TABLES = ("tuned", "extended")
 
 
-@audit_options("added_methods")
+@study_options("added_methods")
 @click.command(short_help="Write one HTML page on what holds of the paper.")
 @click.option(
     "--full", is_flag=True, help="Run the readings on every split, and add the tuned and extended tables."
@@ -27,8 +27,8 @@ def report(faces: bool, **options: Any) -> None:
     from euler_bench.cli.table import table_cells
     from euler_bench.experiments.naming import Experiment
     from euler_bench.protocols.paper import table_shapes
-    from euler_bench.reporting.report.contents import Request, build_report
-    from euler_bench.reporting.report.rendering import report_files
+    from euler_bench.studies.report.contents import Request, build_report
+    from euler_bench.studies.report.rendering import report_files
 
     work, full = audit_work(options), options["full"]
     names = [

@@ -29,7 +29,7 @@ def run(name: str | None, format_name: str, no_paper: bool, **options: Any) -> N
     from euler_bench.cli.output import conclude, publish
     from euler_bench.experiments.naming import Experiment
     from euler_bench.experiments.runner import compute
-    from euler_bench.reporting.tables import protocol_table, under_reading
+    from euler_bench.reporting.table import protocol_table, under_reading
 
     work = Work.take(options)
     workspace = work.workspace()
@@ -72,7 +72,7 @@ def protocol_cells(protocol: "Protocol", work: Work, workspace: "Workspace") -> 
 
     methods = work.choose_methods(protocol.methods)
     cells = work.adjust(grid([protocol], work.preprocess or protocol.preprocess, methods))
-    if len(workspace.library.catalogue(protocol.data).shape) > 1:
+    if len(workspace.data.catalogue(protocol.data).shape) > 1:
         return cells
     named = protocol.model_fields_set
     if not work.preprocess and "preprocess" not in named:

@@ -32,7 +32,7 @@ def sweep(words: tuple[str, ...], format_name: str, **options: Any) -> None:
     from euler_bench.protocols.documents import is_yaml
     from euler_bench.reporting import plots
     from euler_bench.reporting.sweep import OPTIMISTIC, sweep_figure, sweep_table
-    from euler_bench.reporting.tables import under_reading
+    from euler_bench.reporting.table import under_reading
 
     work = Work.take(options)
     name = words[0] if words and ("=" not in words[0] or is_yaml(words[0])) else None

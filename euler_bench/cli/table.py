@@ -12,7 +12,7 @@ from euler_bench.errors import UserError
 
 if TYPE_CHECKING:
     from euler_bench.protocols.cell import Cell
-    from euler_bench.reporting.table import Table
+    from euler_bench.reporting.layout import Table
 
 
 @click.command(short_help="Print the paper's tables, running what is not yet stored.")
@@ -40,7 +40,7 @@ def table(format_name: str, no_paper: bool, save_reference: Path | None, **optio
     from euler_bench.experiments.naming import Experiment
     from euler_bench.experiments.runner import compute
     from euler_bench.protocols.paper import table_shapes
-    from euler_bench.reporting.tables import results_table, under_reading
+    from euler_bench.reporting.table import results_table, under_reading
 
     work = Work.take(options)
     cells = table_cells(_chosen(options["names"], options["all_tables"]), work)
@@ -108,7 +108,7 @@ def _chosen(names: tuple[str, ...], all_tables: bool) -> list[str]:
 def _reference_tables(cells: "dict[str, list[Cell]]", work: Work) -> "list[Table]":
     from euler_bench.protocols.method import METHODS
     from euler_bench.reporting.reference import read_reference
-    from euler_bench.reporting.tables import named_table
+    from euler_bench.reporting.table import named_table
 
     own_method = any(cell.method.folder != METHODS for group in cells.values() for cell in group)
     if work.settings() or work.reading or work.force or work.device != "cpu" or own_method:

@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from euler_bench.data.dataset import Catalogue, Dataset, number_within_class
-from euler_bench.data.files import natural_key
 from euler_bench.data.spec import option
-from euler_bench.data.wording import some, times
+from euler_bench.data.wording import natural_key, some, times
 from euler_bench.errors import UserError
 
 # Pixels are fingerprinted to about 1e-6: finer than any image file, coarser than rounding in a resize.

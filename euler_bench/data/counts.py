@@ -3,9 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from euler_bench.data.known import Counts
+from euler_bench.data.spec import DataSpec
 from euler_bench.data.wording import some
+
+
+@dataclass(frozen=True)
+class Counts:
+    classes: int | None = None
+    per_class: int | None = None
+    images: int | None = None
+
+
+def stated_counts(spec: DataSpec) -> Counts:
+    return Counts(spec.classes, spec.per_class, spec.images)
 
 
 def count_mismatch(labels: Sequence[str], expected: Counts) -> str | None:

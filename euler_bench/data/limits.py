@@ -12,3 +12,7 @@ MAX_VALUES = 2**30  # pixels or features of a whole set, after shrinking: 4 GiB 
 def check_limit(where: str, amount: int, limit: int, unit: str, cure: str) -> None:
     if amount > limit:
         raise UserError(f"{where}: {amount:,} {unit} is over the limit of {limit:,}. {cure}")
+
+
+def check_values(where: str, count: int) -> None:
+    check_limit(where, count, MAX_VALUES, "values", "Save fewer or smaller samples.")

@@ -4,7 +4,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from euler_bench.data import sources
+from euler_bench.data.known.places import has_files, known_files
+from euler_bench.data.readers.source import digest, own_source
 from euler_bench.data.spec import DataSpec
 
 if TYPE_CHECKING:
@@ -13,12 +14,13 @@ if TYPE_CHECKING:
 
 def load(spec: DataSpec, data_dir: Path) -> "Dataset":
     """Read and check the data. Raises MissingDataError for an absent known set, else UserError."""
-    from euler_bench.data import known_copies, own
+    from euler_bench.data import own
+    from euler_bench.data.known import copies
 
     if spec.name == "digits":
-        return known_copies.load_digits(spec)
+        return copies.load_digits(spec)
     if spec.name:
-        return known_copies.load_known(spec.name, spec, sources.known_files(spec.name, data_dir))
+        return copies.load_known(spec.name, spec, known_files(spec.name, data_dir))
     collection = own.read_own(spec)
     own.check_own(collection, spec)
     return own.own_dataset(collection)
@@ -27,7 +29,7 @@ def load(spec: DataSpec, data_dir: Path) -> "Dataset":
 def is_present(spec: DataSpec, data_dir: Path) -> bool:
     """Whether there are files to load; not whether they are right."""
     if spec.name:
-        return spec.name == "digits" or sources.has_files(data_dir / spec.name)
+        return spec.name == "digits" or has_files(data_dir / spec.name)
     return all(path.exists() for path in spec.paths)
 
 
@@ -36,10 +38,10 @@ def source_digest(spec: DataSpec, data_dir: Path) -> str:
     if spec.name == "digits":
         from importlib.metadata import version
 
-        return sources.digest([], f"scikit-learn {version('scikit-learn')}")
+        return digest([], f"scikit-learn {version('scikit-learn')}")
     if spec.name:
-        return sources.digest(sources.known_files(spec.name, data_dir))
+        return digest(known_files(spec.name, data_dir))
     with ExitStack() as stack:
-        found = [sources.own_source(path, spec, stack) for path in spec.paths]
-        halves = [sources.digest(source.on_disk, ascii(source.unknown)) for source in found]
-    return sources.digest([], " ".join(halves))
+        found = [own_source(path, spec, stack) for path in spec.paths]
+        halves = [digest(source.on_disk, ascii(source.unknown)) for source in found]
+    return digest([], " ".join(halves))

@@ -7,16 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
-from euler_bench.data.arrays import read_array
 from euler_bench.data.collection import Collection, content_order, duplicates, join_pair, to_dataset
-from euler_bench.data.counts import count_mismatch
+from euler_bench.data.counts import count_mismatch, stated_counts
 from euler_bench.data.dataset import Dataset
-from euler_bench.data.files import File
-from euler_bench.data.images import read_images
-from euler_bench.data.known import expected_counts
-from euler_bench.data.label_table import Listing
-from euler_bench.data.layouts import file_labels, train_and_test
-from euler_bench.data.sources import own_source
+from euler_bench.data.readers.arrays import read_array
+from euler_bench.data.readers.file_labels import file_labels, train_and_test
+from euler_bench.data.readers.files import File
+from euler_bench.data.readers.images import read_images
+from euler_bench.data.readers.label_table import Listing
+from euler_bench.data.readers.source import own_source
 from euler_bench.data.spec import DataSpec, option
 from euler_bench.data.wording import some
 from euler_bench.errors import UserError
@@ -53,7 +52,7 @@ def check_own(collection: Collection, spec: DataSpec) -> None:
     """Refuse data that no classifier could be fairly scored on."""
     collection.require_readable()
     where, labels = collection.where, collection.labels
-    if mismatch := count_mismatch(labels, expected_counts(spec)):
+    if mismatch := count_mismatch(labels, stated_counts(spec)):
         raise UserError(f"{where}: {mismatch}. Correct the data, or the counts in the protocol.")
     if len(set(labels)) < 2:
         raise UserError(f"{where} has only the class {labels[0]!r}. Classification needs at least two.")

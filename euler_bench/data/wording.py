@@ -1,5 +1,7 @@
-"""Phrases that the messages about data share."""
+"""Text about data: how names are spelt and sorted, and phrases that messages share."""
 
+import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 
@@ -12,3 +14,14 @@ def some(items: Iterable[object], limit: int = 5) -> str:
 
 def times(shape: Sequence[int]) -> str:
     return "×".join(map(str, shape))
+
+
+def normal(text: str) -> str:
+    """One spelling for accented letters, which macOS stores in two parts."""
+    return unicodedata.normalize("NFC", text)
+
+
+def natural_key(text: str) -> tuple[list[str | int], str]:
+    """Sorts s2 before s10, whatever the letter case."""
+    parts = re.split(r"(\d{1,18})", text.casefold())
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)], text

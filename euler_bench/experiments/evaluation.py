@@ -15,15 +15,15 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from euler_bench.data.dataset import Dataset
-from euler_bench.experiments.estimators import (
+from euler_bench.experiments.methods.building import (
     build_estimator,
     final_step,
     resolved_parameters,
 )
-from euler_bench.experiments.importer import Importer
+from euler_bench.experiments.methods.import_paths import import_paths_in
+from euler_bench.experiments.methods.importer import Importer
 from euler_bench.experiments.preprocessing import Inputs
 from euler_bench.experiments.record import Outcome
-from euler_bench.experiments.targets import targets_in
 from euler_bench.experiments.tasks import Failure, Reply, Task
 from euler_bench.experiments.tuning import tune
 from euler_bench.features.corruption import corrupt
@@ -145,7 +145,7 @@ def _first_line(kind: type, message: object) -> str:
 
 def _describe(error: BaseException, method: Method) -> str:
     """The error, and the last line of the user's own code that it passed through."""
-    packages = {target.package for target in targets_in(method.recipe(), method.folder)}
+    packages = {target.package for target in import_paths_in(method.recipe(), method.folder)}
     own = packages - {"euler_bench", "sklearn"}
     places = [
         f" ({Path(frame.f_code.co_filename).name}, line {line})"

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from euler_bench.errors import UserError
-from euler_bench.experiments.keys import digest
+from euler_bench.experiments.hashing import digest
 from euler_bench.experiments.runner import Result
 from euler_bench.experiments.store import write_atomically, writing_in
 from euler_bench.shipped import CONFIGS

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from euler_bench.devices import find_device
 from euler_bench.features.pca import Projector
 from euler_bench.features.resize import downsampled_shape, resize
+from euler_bench.numerics.devices import find_device
 
 Pair = tuple[np.ndarray, np.ndarray]  # training and test samples
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from euler_bench.data.dataset import Catalogue
 from euler_bench.errors import MissingDataError
-from euler_bench.experiments.library import Library
-from euler_bench.experiments.plan import Job, Planner, group_into_tasks
-from euler_bench.experiments.pool import LocalExecutor
+from euler_bench.experiments.data_cache import DataCache
+from euler_bench.experiments.executors.local import LocalExecutor
+from euler_bench.experiments.jobs import Job, Planner, group_into_tasks
 from euler_bench.experiments.progress import Progress, tell
 from euler_bench.experiments.record import Record
 from euler_bench.experiments.store import RecordStore
@@ -29,8 +29,8 @@ class Workspace:
     tell: Callable[[str], None] = tell
 
     @cached_property
-    def library(self) -> Library:
-        return Library(self.data_dir, self.out, reread=self.force)
+    def data(self) -> DataCache:
+        return DataCache(self.data_dir, self.out, reread=self.force)
 
     @cached_property
     def store(self) -> RecordStore:
@@ -53,7 +53,7 @@ def compute(cells: Iterable[Cell], workspace: Workspace) -> list[Result]:
     planner = Planner()
     # Read under --force too: a record of a newer format must not be overwritten.
     read = cache(workspace.store.read)
-    plans = [_plan(cell, planner, workspace.library, read) for cell in cells]
+    plans = [_plan(cell, planner, workspace.data, read) for cell in cells]
     jobs = {job.key: job for plan in plans if isinstance(plan, list) for job in plan}
     done: dict[str, Record | Failure] = {
         key: record for key in jobs if (record := read(key)) and not workspace.force
@@ -64,7 +64,7 @@ def compute(cells: Iterable[Cell], workspace: Workspace) -> list[Result]:
 
 
 def _plan(
-    cell: Cell, planner: Planner, library: Library, read: Callable[[str], Record | None]
+    cell: Cell, planner: Planner, data: DataCache, read: Callable[[str], Record | None]
 ) -> list[Job] | Result:
     def current(job: Job) -> Job:
         while (record := read(job.key)) and (later := job.beyond(record)):
@@ -72,7 +72,7 @@ def _plan(
         return job
 
     try:
-        return list(map(current, planner.jobs(cell, library.catalogue(cell.protocol.data))))
+        return list(map(current, planner.jobs(cell, data.catalogue(cell.protocol.data))))
     except MissingDataError as error:
         return Result(cell, missing=str(error))
 
@@ -80,7 +80,7 @@ def _plan(
 def _run(jobs: Mapping[str, Job], n_stored: int, workspace: Workspace) -> dict[str, Record | Failure]:
     workspace.store.check_writable()
     datasets = {
-        job.catalogue.fingerprint: workspace.library.dataset(job.cell.protocol.data) for job in jobs.values()
+        job.catalogue.fingerprint: workspace.data.dataset(job.cell.protocol.data) for job in jobs.values()
     }
     tasks = group_into_tasks(jobs.values())
     costs = {key: task.cost for task in tasks for key in task.methods}

@@ -6,7 +6,7 @@ from typing import Any
 
 from euler_bench.errors import UserError
 from euler_bench.protocols.cell import Cell
-from euler_bench.protocols.documents import parse_yaml, suggestion, validate
+from euler_bench.protocols.documents import parse_yaml, setting_key, suggestion, validate
 from euler_bench.protocols.method import Method
 from euler_bench.protocols.protocol import Preprocessing, Protocol, SplitRule
 
@@ -19,11 +19,6 @@ def parse_setting(text: str) -> tuple[str, Any]:
     if not (key and equals and value):
         raise UserError(f"--set {text}: write it as NAME=VALUE, such as alpha=0.01.")
     return setting_key(key), parse_value(value, f"--set {text}")
-
-
-def setting_key(text: str) -> str:
-    scope, dot, name = text.rpartition(".")
-    return scope + dot + name.replace("-", "_")
 
 
 def parse_value(text: str, source: str) -> Any:
@@ -100,7 +95,7 @@ def _has_parameter(method: Method, key: str) -> bool:
 
 
 def _undeclared_parameters(method: Method) -> list[str]:
-    from euler_bench.experiments.estimators import parameter_names  # slow: imports scikit-learn
+    from euler_bench.experiments.methods.building import parameter_names  # slow: imports scikit-learn
 
     return parameter_names(method)
 

@@ -6,9 +6,9 @@ from itertools import product
 from typing import Any
 
 from euler_bench.errors import UserError
-from euler_bench.experiments.settings import apply_settings, setting_key
+from euler_bench.experiments.settings import apply_settings
 from euler_bench.protocols.cell import Cell
-from euler_bench.protocols.documents import parse_yaml
+from euler_bench.protocols.documents import parse_yaml, setting_key
 from euler_bench.protocols.protocol import Preprocessing
 
 MAX_POINTS = 200

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from euler_bench.compiled import compiled
+from euler_bench.numerics.compiled import compiled
 
 FEATURES = 7
 _RIDGE = 1e-5

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from euler_bench.compiled import inlined
+from euler_bench.numerics.compiled import inlined
 
 
 @inlined

@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 from scipy.linalg import blas, eigh, svd
 
-from euler_bench.devices import CPU, Device
-from euler_bench.threads import one_blas_thread
+from euler_bench.numerics.devices import CPU, Device
+from euler_bench.numerics.threads import one_blas_thread
 
 _ROUNDING = 1e-13  # of a length, relative to the data's
 _RESOLVED = 1e-10  # the smallest eigenvalue, relative to the largest, for which a Gram matrix will do

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from euler_bench.compiled import compiled, inlined
-from euler_bench.devices import CPU, Device
 from euler_bench.features.covariance import FEATURES
 from euler_bench.features.determinant import determinant
+from euler_bench.numerics.compiled import compiled, inlined
+from euler_bench.numerics.devices import CPU, Device
 
 _LANES = 64  # pairs that are factored side by side, so that every step is a vector instruction
 _GPU_PAIRS = 2**21  # at a time: about 1 GB

@@ -123,3 +123,8 @@ def _refuse_oversized(document: Any, source: str) -> None:
         if len(pending) > MAX_VALUES:
             break
     raise UserError(f"{source} expands to over {MAX_VALUES:,} values. Use fewer aliases.")
+
+
+def setting_key(text: str) -> str:
+    scope, dot, name = text.rpartition(".")
+    return scope + dot + name.replace("-", "_")

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from functools import cache
 from itertools import islice, product
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -11,10 +10,9 @@ from typing import Any, Literal, Self
 from pydantic import Field, JsonValue, field_validator
 
 from euler_bench.errors import UserError
-from euler_bench.protocols.documents import Schema, is_yaml, read_mapping, suggestion, validate
-from euler_bench.shipped import CONFIGS
+from euler_bench.protocols.documents import Schema, is_yaml, validate
+from euler_bench.protocols.lookup import Lookup
 
-METHODS = CONFIGS / "methods"
 MAX_CANDIDATES = 100
 _TARGET = re.compile(r"(.+\.py|\w+(\.\w+)*):\w+(\.\w+)*")
 
@@ -61,6 +59,10 @@ class Method(Component):
         return candidates
 
     @property
+    def is_built_in(self) -> bool:
+        return self.folder == METHODS.folder
+
+    @property
     def needs_images(self) -> bool:
         return self.takes != "features" and not self.vectors
 
@@ -80,16 +82,6 @@ class Method(Component):
         return self.model_copy(update={"parameters": self.parameters | candidate, "candidates": ()})
 
 
-def built_in_methods() -> list[str]:
-    return sorted(path.stem for path in METHODS.glob("*.yaml"))
-
-
-@cache
-def built_in_method(name: str) -> Method:
-    path = METHODS / f"{name}.yaml"
-    return method_from_entry({"name": name, **read_mapping(path)}, METHODS, str(path))
-
-
 def method_from_entry(entry: dict[str, Any], folder: Path, source: str) -> Method:
     target = str(entry.get("estimator", ""))
     name = entry.get("name") or entry.get("label") or target
@@ -97,28 +89,22 @@ def method_from_entry(entry: dict[str, Any], folder: Path, source: str) -> Metho
     return validate(Method, {"name": name, "label": label, **entry, "folder": folder.resolve()}, source)
 
 
+METHODS = Lookup(
+    "method",
+    lambda values, path, name: method_from_entry({"name": name, **values}, path.parent, str(path)),
+    "Name your own as module:Class, file.py:Class or a YAML file.",
+)
+built_in_method = METHODS.built_in
+
+
 def find_method(spec: str, folder: Path = Path(), source: str = "--method") -> Method:
     """From `[LABEL=]SPEC`, where SPEC is a built-in name, a YAML file, module:Class or file.py:Class."""
     label, _, target = (part.strip() for part in spec.rpartition("="))
-    method = _find_unlabelled(target, folder, source)
+    if ":" in target and not is_yaml(target):
+        method = method_from_entry({"estimator": target}, folder, source)
+    else:
+        method = METHODS.find(target, folder, source)
     return method.model_copy(update={"label": label}) if label else method
-
-
-def _find_unlabelled(target: str, folder: Path, source: str) -> Method:
-    names = built_in_methods()
-    if target.lower() in names:
-        return built_in_method(target.lower())
-    if is_yaml(target):
-        path = folder / Path(target).expanduser()
-        entry = read_mapping(path)
-        name = path.name if path.stem in names else path.stem
-        return method_from_entry({"name": name, **entry}, path.parent, str(path))
-    if ":" in target:
-        return method_from_entry({"estimator": target}, folder, source)
-    raise UserError(
-        f"{source}: there is no method '{target}'. {suggestion(target, names)} "
-        "Name your own as module:Class, file.py:Class or a YAML file."
-    )
 
 
 def distinct_methods(methods: Iterable[Method]) -> tuple[Method, ...]:

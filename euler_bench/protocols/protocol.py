@@ -1,19 +1,16 @@
 """A protocol: a data set, how it is split, and how it is preprocessed."""
 
 import re
-from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, PositiveInt, model_validator
 
 from euler_bench.data.spec import DataSpec
-from euler_bench.errors import UserError
-from euler_bench.protocols.documents import Schema, is_yaml, read_mapping, suggestion, validate
+from euler_bench.protocols.documents import Schema, validate
+from euler_bench.protocols.lookup import Lookup
 from euler_bench.protocols.method import Method, built_in_method, find_method, method_from_entry
-from euler_bench.shipped import CONFIGS
 
-PROTOCOLS = CONFIGS / "protocols"
 PAPER_METHODS = ("src", "rsr", "euler-src")
 MAX_REPEATS = 1000
 
@@ -103,28 +100,7 @@ class Protocol(Schema):
     )
 
 
-def built_in_protocols() -> list[str]:
-    return sorted(path.stem for path in PROTOCOLS.glob("*.yaml"))
-
-
-@cache
-def built_in_protocol(name: str) -> Protocol:
-    return _read_protocol(PROTOCOLS / f"{name}.yaml", name)
-
-
-def find_protocol(name_or_path: str) -> Protocol:
-    names, path = built_in_protocols(), Path(name_or_path).expanduser()
-    if name_or_path.lower() in names:
-        return built_in_protocol(name_or_path.lower())
-    if is_yaml(name_or_path):
-        return _read_protocol(path, path.name if path.stem in names else path.stem)
-    if path.exists():
-        raise UserError(f"{path} is not a .yaml protocol. To run on data of your own, use --data {path}.")
-    raise UserError(f"There is no protocol '{name_or_path}'. {suggestion(name_or_path, names)}")
-
-
-def _read_protocol(path: Path, name: str) -> Protocol:
-    values = read_mapping(path)
+def _protocol(values: dict[str, Any], path: Path, name: str) -> Protocol:
     if values.get("methods") is not None:
         values["methods"] = [_method(entry, path) for entry in _as_list(values["methods"])]
     protocol = validate(Protocol, {"name": name, "label": values.get("name", name), **values}, str(path))
@@ -136,3 +112,11 @@ def _method(entry: Any, path: Path) -> Method:
     if isinstance(entry, dict):
         return method_from_entry(entry, path.parent, source)
     return find_method(str(entry), path.parent, source)
+
+
+PROTOCOLS = Lookup("protocol", _protocol, "To run on a folder or file of your own, use --data PATH.")
+built_in_protocol = PROTOCOLS.built_in
+
+
+def find_protocol(name_or_path: str) -> Protocol:
+    return PROTOCOLS.find(name_or_path)

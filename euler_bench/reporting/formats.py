@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from euler_bench.reporting.latex import as_latex
+from euler_bench.reporting.layout import Table
 from euler_bench.reporting.plain import as_markdown, as_text
+from euler_bench.reporting.side_tables import layouts
 from euler_bench.reporting.summary import Summary
-from euler_bench.reporting.supplements import layouts
-from euler_bench.reporting.table import Table
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from euler_bench.reporting.table import Entry, Layout
+from euler_bench.reporting.layout import Entry, Layout
 
 # pdfLaTeX stops at Greek letters, which this field's labels are full of.
 _GREEK_NAMES = (

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from tabulate import tabulate
 
-from euler_bench.reporting.table import Entry, Layout
+from euler_bench.reporting.layout import Entry, Layout
 
 _MARKDOWN_SPECIALS = re.compile(r"[\\`*_\[\]<>|&~$#]")
 

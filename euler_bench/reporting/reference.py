@@ -7,12 +7,12 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from euler_bench.errors import UserError
-from euler_bench.experiments.plan import timestamp, versions
+from euler_bench.experiments.jobs import timestamp, versions
 from euler_bench.experiments.store import refuse_newer, write_atomically
 from euler_bench.protocols.cell import Cell
 from euler_bench.reporting.formats import markdown
+from euler_bench.reporting.layout import Table
 from euler_bench.reporting.summary import Summary
-from euler_bench.reporting.table import Table
 
 FORMAT = 1
 FILE_NAME = "reference.json"

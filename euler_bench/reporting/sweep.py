@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 from euler_bench.experiments.runner import Result
 from euler_bench.experiments.sweep import Axes, Point
 from euler_bench.reporting.curves import draw_curves, is_numeric
+from euler_bench.reporting.layout import Table, size_used, spelt
 from euler_bench.reporting.summary import Summary, summarise
-from euler_bench.reporting.table import Table, size_used, spelt
 
 _SIZES = ("dimensions", "pixels")
 

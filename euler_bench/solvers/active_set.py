@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from euler_bench.compiled import compiled, inlined
+from euler_bench.numerics.compiled import compiled, inlined
 from euler_bench.solvers.dictionary import ROUNDING, Dictionary
+from euler_bench.solvers.problems import Attempt, Problems, Solution
 from euler_bench.solvers.rows import add_rows, add_scaled, add_squared, clear, padded
 
 _GROUPS = 16  # a pass over all atoms proposes the worst violator of each group: atom number modulo this
@@ -48,22 +49,26 @@ class _Search(NamedTuple):
     positive: bool
 
 
-def solve(
-    dictionary: Dictionary, correlations: np.ndarray, alpha: float, limit: int, positive: bool
-) -> tuple[np.ndarray, np.ndarray]:
-    """Codes and their slopes c − zG. A code that needs more than `limit` atoms is left unfinished."""
-    # Rounding can take the support a little past the rank.
-    size, limit = dictionary.size, min(limit, dictionary.size, dictionary.dimensions + 32)
+def solve(dictionary: Dictionary, problems: Problems, attempt: Attempt) -> Solution:
+    """Minimise ½‖zA − b‖² + α‖z‖₁ over real z, exactly and from zero."""
+    correlations, size = problems.correlations, dictionary.size
+    limit = min(attempt.atoms[-1], size, dictionary.dimensions + 32)  # rounding can take it past the rank
     widths, counting, atoms = np.tile(np.arange(limit), (3, 1))
     support = _Support(padded(limit + 3, limit, float), widths, counting, atoms, *padded(5, limit, float))
     fitted, excess = padded(2, size + -size % _GROUPS, float)
     rough = dictionary.rough_gram, padded(1, size, np.float32)[0]
     search = _Search(
-        *rough, fitted, excess, excess.view(np.int64), np.zeros(_GROUPS, np.int64), alpha, positive
+        *rough,
+        fitted,
+        excess,
+        excess.view(np.int64),
+        np.zeros(_GROUPS, np.int64),
+        problems.alpha,
+        problems.positive,
     )
     codes, slopes = np.zeros(correlations.shape), np.empty(correlations.shape)
     _solve_all(dictionary.padded_gram, correlations, support, search, codes, slopes)
-    return codes, slopes
+    return Solution(codes, problems.gaps(codes, slopes))
 
 
 @compiled
@@ -87,32 +92,57 @@ def _solve_all(
 @inlined
 def _solve_one(gram: np.ndarray, c: np.ndarray, support: _Support, search: _Search) -> int:
     """Returns the size of the support, and leaves its zG in `search.fitted`."""
-    size, noise, exact, refined = 0, 0.0, False, False
-    for passes_left in range(100 + 2 * len(c), -1, -1):
-        exact |= size == len(support.atoms) or not passes_left
-        if exact:
-            _scan(gram, search.fitted, c, size, support, search)
-        else:
-            _scan(search.rough_gram, search.rough_fitted, c, size, support, search)
-        atom, excess = _take_worst(search)
-        # Parallel atoms would swap places for ever if rounding could count as a violation.
-        noise = noise or ROUNDING * (excess + search.alpha) / 4
-        bar, entered = max(noise, _KEPT_VIOLATION * excess), False
-        misses = 0
-        while excess > bar and misses < _MOST_MISSES and size < len(support.atoms) and passes_left:
-            slope = c[atom] - _gather(gram, atom, size, support)
-            violation = _violation(slope, search)
-            if violation > bar:
-                size, entered = _enter(gram, atom, np.sign(slope), violation, size, support), True
-            else:
-                misses += 1
-            atom, excess = _take_worst(search)
-        if entered:
-            continue
-        if exact and (refined or not passes_left or not _refine(c, noise, size, support, search)):
-            break
-        exact, refined = True, exact
+    steepest = 0.0
+    for j in range(len(c)):
+        steepest = max(steepest, abs(c[j]))
+    # Parallel atoms would swap places for ever if rounding could count as a violation.
+    noise = ROUNDING * steepest / 4
+    size = _descend(gram, search.rough_gram, search.rough_fitted, c, noise, 0, support, search)
+    size = _descend(gram, gram, search.fitted, c, noise, size, support, search)
+    if _refine(c, noise, size, support, search):
+        size = _descend(gram, gram, search.fitted, c, noise, size, support, search)
     return size
+
+
+@inlined
+def _descend(
+    gram: np.ndarray,
+    scanned: np.ndarray,
+    fitted: np.ndarray,
+    c: np.ndarray,
+    noise: float,
+    size: int,
+    support: _Support,
+    search: _Search,
+) -> int:
+    """Admit violators of |c − zG| ≤ α until a scan with the matrix `scanned` finds none that is real."""
+    for passes_left in range(100 + 2 * len(c), -1, -1):
+        _scan(scanned, fitted, c, size, support, search)
+        if not passes_left:
+            break
+        size, admitted = _admit_candidates(gram, c, noise, size, support, search)
+        if not admitted:
+            break
+    return size
+
+
+@inlined
+def _admit_candidates(
+    gram: np.ndarray, c: np.ndarray, noise: float, size: int, support: _Support, search: _Search
+) -> tuple[int, int]:
+    """Worst first. Each entry changes z, so a candidate is tested again. Returns the size and the count."""
+    atom, excess = _take_worst(search)
+    bar, admitted, misses = max(noise, _KEPT_VIOLATION * excess), 0, 0
+    while excess > bar and misses < _MOST_MISSES and size < len(support.atoms):
+        slope = c[atom] - _gather(gram, atom, size, support)
+        violation = _violation(slope, search)
+        if violation > bar:
+            size = _enter(gram, atom, np.sign(slope), violation, size, support)
+            admitted += 1
+        else:
+            misses += 1
+        atom, excess = _take_worst(search)
+    return size, admitted
 
 
 @inlined

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.linalg import lu_factor, lu_solve
 
 from euler_bench.solvers.dictionary import Dictionary
+from euler_bench.solvers.problems import Attempt, Problems, Solution
 
 STOPPING_CHANGE = 1e-6
 MAX_STEPS = 20_000
@@ -32,15 +33,13 @@ def iterates(
             return
 
 
-def solve(
-    dictionary: Dictionary, correlations: np.ndarray, signals: np.ndarray | None, alpha: float
-) -> np.ndarray:
-    codes = np.zeros_like(correlations)
-    # The iteration only nears zero, so a code that is exactly zero is recognised beforehand.
-    for n in np.flatnonzero(abs(correlations).max(axis=1) > alpha):
-        steps = iterates(dictionary, correlations[n], None if signals is None else signals[n], alpha)
+def solve(dictionary: Dictionary, problems: Problems, attempt: Attempt) -> Solution:
+    """Minimise ½‖zA − b‖² + α‖z‖₁, real or complex, with the paper's own start and stopping rule."""
+    codes, signals = np.zeros_like(attempt.start), problems.signals
+    for n, correlations in enumerate(problems.correlations):
+        steps = iterates(dictionary, correlations, None if signals is None else signals[n], problems.alpha)
         codes[n] = deque(steps, maxlen=1).pop()
-    return codes
+    return Solution(codes, problems.gaps(codes, problems.slopes(codes, dictionary.gram_chain)))
 
 
 def _ridge_solve(matrix: np.ndarray, alpha: float, target: np.ndarray) -> np.ndarray:

@@ -1,19 +1,19 @@
 """Sparse codes with certificates: which solver gets which signal."""
 
 import math
-from functools import cached_property
 from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from euler_bench.devices import CPU, Device, find_device
-from euler_bench.solvers import active_set, admm, admm_batched, admm_cpu, algorithm1, newton
+from euler_bench.numerics.devices import CPU, Device, find_device
+from euler_bench.numerics.threads import map_blocks, one_blas_thread
+from euler_bench.solvers import active_set, algorithm1, newton
+from euler_bench.solvers.admm import rounds
+from euler_bench.solvers.best_codes import BestCodes
 from euler_bench.solvers.dictionary import ROUNDING, Dictionary
-from euler_bench.solvers.gap import Problems
-from euler_bench.solvers.progress import Progress
-from euler_bench.threads import map_blocks, one_blas_thread
+from euler_bench.solvers.problems import Problems, Solver
 
 SOLVERS = ("auto", "active-set", "admm", "algorithm1")
 
@@ -78,7 +78,7 @@ def check_settings(alpha: float, tol: float, solver: str) -> None:
 
 
 class Coder:
-    """A dictionary and the settings. Whatever is factored is kept for later signals."""
+    """A dictionary and the settings."""
 
     def __init__(
         self,
@@ -99,71 +99,52 @@ class Coder:
         return Problems(kernel_values.take(self.dictionary.kept, axis=1), energies, self.alpha, self.positive)
 
     def code(self, problems: Problems) -> SparseCodes:
-        """Codes over the dictionary's distinct atoms. Each stage takes the signals that are still open."""
+        """Codes over the dictionary's distinct atoms."""
         if not np.isfinite(problems.energies).all():
             raise ValueError("the signals are so large that their squares overflow; scale them down")
-        progress = Progress(problems, self._goals(problems))
-        stages = {
-            "auto": (self._solve_small, self._solve_by_admm, self._solve_exactly),
-            "active-set": (self._solve_exactly,),
-            "admm": (self._solve_by_admm,),
-            "algorithm1": (self._solve_by_algorithm1,),
-        }
-        for stage in stages[self.solver]:
-            if not len(progress.open_rows()):
-                break
-            stage(progress)
-        return SparseCodes(progress.codes, progress.gaps, progress.gaps <= self.tol)
+        best = BestCodes(self.dictionary, problems, self._goals(problems), self.device)
+        if self.solver == "auto":
+            self._route(best)
+        else:
+            named = {"active-set": self._exact, "admm": rounds.solve, "algorithm1": algorithm1.solve}
+            best.improve(named[self.solver], best.open_rows(), range(self.dictionary.size + 1))
+        return SparseCodes(best.codes, best.gaps, best.gaps <= self.tol)
 
     def _goals(self, problems: Problems) -> np.ndarray:
         """`tol`, or the floor that rounding puts under a signal's gap: no work is spent below that."""
         floors = ROUNDING * self.dictionary.longest * np.sqrt(problems.energies) / self.alpha
         return np.maximum(self.tol, np.minimum(floors, _WORST_FLOOR))
 
-    def _solve_small(self, progress: Progress) -> None:
-        """An exact solver's work grows with the cube of the atoms in use, so it stops near ADMM's cost."""
-        dictionary, rows = self.dictionary, progress.open_rows()
-        if dictionary.is_complex:
-            limit = _NEWTON_FROM_ZERO
-        elif dictionary.atoms is None:
-            limit = int(10 * math.sqrt(dictionary.size)) if self.device.is_host else 32
-        else:  # raw samples are far more alike than a kernel's, and ADMM needs many more steps on them
-            limit = max(256, int(10 * math.sqrt(dictionary.dimensions)))
-        if limit < dictionary.size and (dictionary.is_complex or limit < dictionary.dimensions):
+    @property
+    def _exact(self) -> Solver:
+        return newton.solve if self.dictionary.is_complex else active_set.solve
+
+    def _route(self, best: BestCodes) -> None:
+        """An exact solver's work grows with the cube of the atoms in use, and ADMM's only linearly.
+
+        So the exact one takes the small codes, ADMM the large ones, and the exact one whatever ADMM leaves.
+        """
+        dictionary, small, rows = self.dictionary, self._small_code(), best.open_rows()
+        largest = dictionary.size if dictionary.is_complex else dictionary.dimensions
+        are_small = small >= largest
+        if not are_small:  # the first signals stand for the block
             probes, rows = rows[:_PROBES], rows[_PROBES:]
-            self._solve_rows(progress, probes, limit)
-            if not len(rows) or (progress.gaps[probes] > progress.goals[probes]).all():
-                return
-        self._solve_rows(progress, rows, limit * 3 // 2)
+            are_small = best.improve(self._exact, probes, range(small + 1))
+        if are_small:
+            best.improve(self._exact, rows, range(small * 3 // 2 + 1))
+        fewest = _NEWTON_FROM_ROUGH + 1 if dictionary.is_complex else 0
+        best.improve(rounds.solve, best.open_rows(), range(fewest, max(fewest, dictionary.size) + 1))
+        best.improve(self._exact, best.open_rows(), range(dictionary.size + 1))
 
-    def _solve_exactly(self, progress: Progress) -> None:
-        self._solve_rows(progress, progress.open_rows(), self.dictionary.size)
-
-    def _solve_rows(self, progress: Progress, rows: np.ndarray, limit: int) -> None:
-        problems = progress.problems_at(rows)
-        task = self.dictionary, problems.correlations, self.alpha, limit
-        if self.dictionary.is_complex:
-            codes, slopes = newton.solve(*task, progress.codes[rows])
-        else:
-            codes, slopes = active_set.solve(*task, self.positive)
-        progress.offer(rows, codes, problems.gaps(codes, slopes))
-
-    def _solve_by_admm(self, progress: Progress) -> None:
-        rows, device = progress.open_rows(), self.device
-        problems, goals = progress.problems_at(rows).on(device), device.put(progress.goals[rows])
-        run_round = admm_cpu.run_round if device.is_host else admm_batched.run_round
-        few = _NEWTON_FROM_ROUGH if self.dictionary.is_complex and self.solver == "auto" else -1
-        progress.offer(rows, *map(device.get, admm.solve(self._factor, problems, goals, run_round, few)))
-
-    def _solve_by_algorithm1(self, progress: Progress) -> None:
-        problems = progress.problems
-        codes = algorithm1.solve(self.dictionary, problems.correlations, problems.signals, self.alpha)
-        gaps = problems.gaps(codes, problems.slopes(codes, self.dictionary.gram_chain))
-        progress.offer(np.arange(len(codes)), codes, gaps)
-
-    @cached_property
-    def _factor(self) -> admm.Factor:
-        return admm.Factor.of(self.dictionary, self.device)
+    def _small_code(self) -> int:
+        """The number of atoms in use at which the exact solver costs about as much as ADMM."""
+        dictionary = self.dictionary
+        if dictionary.is_complex:
+            return _NEWTON_FROM_ZERO
+        if dictionary.atoms is None:
+            return int(10 * math.sqrt(dictionary.size)) if self.device.is_host else 32
+        # Raw samples are far more alike than a kernel's, and ADMM needs many more steps on them.
+        return max(256, int(10 * math.sqrt(dictionary.dimensions)))
 
 
 def _matrix(name: str, values: ArrayLike) -> np.ndarray:

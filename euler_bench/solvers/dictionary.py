@@ -10,8 +10,8 @@ from typing import Any, Self
 import numpy as np
 from scipy.linalg import eigh
 
-from euler_bench.compiled import compiled
-from euler_bench.devices import Device
+from euler_bench.numerics.compiled import compiled
+from euler_bench.numerics.devices import Device
 from euler_bench.solvers.rows import padded
 
 MAX_ATOMS = 20_000

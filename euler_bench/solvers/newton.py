@@ -7,21 +7,19 @@ the fixed point η ← |z| of the same function; here its Hessian is used.
 
 import numpy as np
 
-from euler_bench.compiled import compiled, inlined
-from euler_bench.solvers.admm_step import squared
+from euler_bench.numerics.compiled import compiled, inlined, squared
 from euler_bench.solvers.dictionary import ROUNDING, Dictionary
+from euler_bench.solvers.problems import Attempt, Problems, Solution
 
 _ENTRANTS = 3  # violators admitted at a step, at least
 
 
-def solve(
-    dictionary: Dictionary, correlations: np.ndarray, alpha: float, limit: int, start: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Codes, from those in `start`, and their slopes. One that passes `limit` atoms is left unfinished."""
-    codes, slopes = start.copy(), np.empty(start.shape, start.dtype)
-    for correlation, code, slope in zip(correlations, codes, slopes, strict=True):
-        _solve_one(dictionary.padded_gram, correlation, alpha, limit, code, slope)
-    return codes, slopes
+def solve(dictionary: Dictionary, problems: Problems, attempt: Attempt) -> Solution:
+    """Minimise ½‖zA − b‖² + α‖z‖₁ over complex z, exactly, from the attempt's codes."""
+    codes, slopes = attempt.start.copy(), np.empty_like(attempt.start)
+    for correlation, code, slope in zip(problems.correlations, codes, slopes, strict=True):
+        _solve_one(dictionary.padded_gram, correlation, problems.alpha, attempt.atoms[-1], code, slope)
+    return Solution(codes, problems.gaps(codes, slopes))
 
 
 @compiled

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from euler_bench.compiled import inlined
+from euler_bench.numerics.compiled import inlined
 from euler_bench.solvers.simd import WIDEST_REGISTER_BYTES, lanes, load, multiply_add, splat, store, total
 
 

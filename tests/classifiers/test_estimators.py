@@ -16,7 +16,7 @@ from euler_bench import RSR, SRC, EulerSRC, VectorRSR
 from euler_bench.classifiers.baselines import CRC, NRC, RobustSRC
 from euler_bench.data.loading import load
 from euler_bench.data.spec import DataSpec
-from euler_bench.solvers import admm
+from euler_bench.solvers.admm.factor import Factor
 
 DIGITS = load_digits()
 IMAGES, LABELS = (DIGITS.images * 15).astype(np.uint8), DIGITS.target
@@ -117,7 +117,7 @@ def test_one_image_is_checked_and_classified_like_a_batch(model):
 def test_a_second_prediction_factors_nothing(monkeypatch):
     model = fitted(EulerSRC(solver="admm"))
     first = model.predict(IMAGES[200:201])
-    monkeypatch.delattr(admm.Factor, "of")
+    monkeypatch.delattr(Factor, "of")
     assert model.predict(IMAGES[200:201]) == first
 
 

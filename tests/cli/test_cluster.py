@@ -216,7 +216,7 @@ def test_failing_methods_cost_only_their_own_cells(bench, cluster):
 def test_a_worker_with_other_code_or_libraries_stores_nothing(bench, cluster):
     package = bench.folder / "other" / "euler_bench"
     shutil.copytree(Path(euler_bench.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
-    with (package / "solvers" / "gap.py").open("ab") as file:
+    with (package / "solvers" / "problems.py").open("ab") as file:
         file.write(b"CHANGED = True\n")
     bench.write("other/pillow-1.0.dist-info/METADATA", "Name: pillow\nVersion: 1.0")
     cluster.add_worker(PYTHONPATH=os.pathsep.join([str(package.parent), bench.env["PYTHONPATH"]]))

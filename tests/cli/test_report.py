@@ -11,11 +11,10 @@ from click.testing import CliRunner
 from generated_sets import write_generated_sets
 from PIL import Image
 
-from euler_bench.audit import plan
 from euler_bench.cli import main
 from euler_bench.protocols import paper, protocol
-from euler_bench.reporting import robustness
-from euler_bench.reporting.figures import catalogue
+from euler_bench.studies import cells as plan
+from euler_bench.studies import figures, robustness
 
 HOSTILE = "<script>alert(1)</script>"
 
@@ -25,26 +24,24 @@ def folder(tmp_path_factory):
     """The built-in protocols take the generated sets, and the audit is cut down."""
     folder = tmp_path_factory.mktemp("report")
     counts = write_generated_sets(folder / "datasets")
-    for path in shutil.copytree(protocol.PROTOCOLS, folder / "protocols").iterdir():
+    for path in shutil.copytree(protocol.PROTOCOLS.folder, folder / "protocols").iterdir():
         text = path.read_text(encoding="utf-8")
         for name, values in counts.items():
             lines = "".join(f"  {key}: {value}\n" for key, value in values.items())
             text = text.replace(f"  name: {name}\n", f"  name: {name}\n{lines}")
         path.write_text(text, encoding="utf-8")
-    readings = {name: plan.audit_plan().readings[name] for name in ("coil20-half", "pca-first", "rsr-grid-4")}
-    short = plan.audit_plan().model_copy(update={"readings": readings, "gammas": (1.0, 1.9)})
+    readings = {name: plan.study_plan().readings[name] for name in ("coil20-half", "pca-first", "rsr-grid-4")}
+    short = plan.study_plan().model_copy(update={"readings": readings, "gammas": (1.0, 1.9)})
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(protocol, "PROTOCOLS", folder / "protocols")
-        patch.setattr(plan, "audit_plan", lambda: short)
+        patch.setattr(protocol.PROTOCOLS, "folder", folder / "protocols")
+        patch.setattr(plan, "study_plan", lambda: short)
         brief = robustness.study().model_copy(
             update={"protocols": ("ar-clean",), "methods": ("src",), "full_size": ("src",)}
         )
         patch.setattr(robustness, "study", lambda: brief)
         patch.chdir(folder)
         patch.setenv("EULER_BENCH_DATA", str(folder / "datasets"))
-        protocol.built_in_protocol.cache_clear()
         yield folder
-    protocol.built_in_protocol.cache_clear()
 
 
 def command(*args, status=0):
@@ -155,7 +152,7 @@ def test_with_no_data_at_all_there_is_still_a_report_which_replaces_no_other(fol
 
 def test_every_figure_is_drawn_as_png_and_pdf(folder):
     assert "Table 2: distances" in command("figure", "--all").stdout
-    for name in catalogue.FIGURES:
+    for name in figures.FIGURES:
         with Image.open(folder / f"results/figures/figure-{name}-repeats_2.png") as picture:
             assert picture.convert("L").getextrema()[0] < 100
         assert (folder / f"results/figures/figure-{name}-repeats_2.pdf").read_bytes().startswith(b"%PDF")

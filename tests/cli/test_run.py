@@ -102,7 +102,7 @@ def generated(tmp_path_factory):
 )
 def test_each_protocol_of_the_paper_on_a_generated_set(bench, generated, name, n_train, n_test):
     folder, counts = generated
-    protocol = YAML(typ="safe").load(PROTOCOLS / f"{name}.yaml")
+    protocol = YAML(typ="safe").load(PROTOCOLS.folder / f"{name}.yaml")
     protocol["data"] |= counts[protocol["data"]["name"]]
     path = bench.write("copy.yaml", json.dumps(protocol))
     cells = bench.cells("run", path, "--data-dir", folder, "--repeats", 1, "--jobs", 1)
@@ -187,7 +187,7 @@ def test_list_shows_what_is_present_and_prints_a_file_to_copy(bench):
     lines = [line.split()[:2] for line in bench("list").stdout.splitlines()]
     assert ["digits", "present"] in lines
     assert ["ar-exp1", "missing"] in lines
-    assert bench("list", "pie").stdout == (PROTOCOLS / "pie.yaml").read_text(encoding="utf-8")
+    assert bench("list", "pie").stdout == (PROTOCOLS.folder / "pie.yaml").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(("axes", "published"), [(54, 80.3), (120, 90.1), (300, 93.8)])

@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from generated_sets import COUNTS, lfw_files, write_generated_sets, write_images
 
-from euler_bench.data.known import KNOWN_SETS, Counts, Download
+from euler_bench.data.known.sets import KNOWN_SETS, Counts, Download
 from euler_bench.data.loading import load
 from euler_bench.data.spec import DataSpec
 

@@ -18,11 +18,11 @@ from generated_sets import (
     write_mat,
 )
 
-from euler_bench.data.known import KNOWN_SETS, PIE_STAND_IN, expected_counts
+from euler_bench.data.known.sets import KNOWN_SETS, PIE_STAND_IN, expected_counts
 from euler_bench.data.loading import is_present, load, source_digest
 from euler_bench.data.spec import DataSpec
 from euler_bench.errors import MissingDataError, UserError
-from euler_bench.protocols.protocol import built_in_protocol, built_in_protocols
+from euler_bench.protocols.protocol import PROTOCOLS, built_in_protocol
 
 REAL = Path(os.environ.get("EULER_BENCH_DATA", "no real data")).resolve()
 
@@ -164,7 +164,7 @@ def test_digits_are_scikit_learns(tmp_path):
 
 
 def test_built_in_protocols_use_each_sets_own_size_and_counts():
-    for spec in (built_in_protocol(name).data for name in built_in_protocols()):
+    for spec in (built_in_protocol(name).data for name in PROTOCOLS.names()):
         known = KNOWN_SETS[spec.name]
         assert (spec.size or known.size, expected_counts(spec)) == (known.size, known.counts)
 

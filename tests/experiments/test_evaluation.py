@@ -9,13 +9,13 @@ from sklearn.preprocessing import normalize
 
 from euler_bench.data.loading import load
 from euler_bench.data.spec import DataSpec
-from euler_bench.experiments.estimators import build_estimator
 from euler_bench.experiments.evaluation import evaluate
-from euler_bench.experiments.importer import Importer
-from euler_bench.experiments.keys import own_code_digest
+from euler_bench.experiments.methods.building import build_estimator
+from euler_bench.experiments.methods.importer import Importer
+from euler_bench.experiments.methods.tracing import own_code_digest
 from euler_bench.experiments.preprocessing import Inputs
 from euler_bench.experiments.tasks import Task
-from euler_bench.protocols.method import built_in_method, built_in_methods, method_from_entry
+from euler_bench.protocols.method import METHODS, built_in_method, method_from_entry
 from euler_bench.protocols.splits import Split
 
 PCA_20 = {"dimensions": 20, "centre": False}
@@ -61,7 +61,7 @@ def test_downsampling_averages_and_a_method_cannot_spoil_the_next_ones_input(dig
     np.testing.assert_allclose(inputs.take("features")[0], blocks.reshape(5, 16), atol=1e-6)
 
 
-@pytest.mark.parametrize("name", built_in_methods())
+@pytest.mark.parametrize("name", METHODS.names())
 def test_other_test_images_change_nothing_that_was_fitted(digits, name):
     samples = digits.samples.copy()
     samples[SPLIT.test[20:]] = np.random.default_rng(0).random((len(SPLIT.test) - 20, 8, 8))

@@ -7,7 +7,7 @@ import pytest
 
 from euler_bench.data.dataset import Catalogue
 from euler_bench.experiments import keys
-from euler_bench.experiments.plan import Planner, group_into_tasks
+from euler_bench.experiments.jobs import Planner, group_into_tasks
 from euler_bench.experiments.settings import apply_settings
 from euler_bench.protocols.cell import Cell, grid
 from euler_bench.protocols.method import built_in_method, find_method
@@ -44,7 +44,9 @@ def test_nothing_else_does():
     assert key() == key(replace(CELL, method=find_method("Mine=src")))
 
 
-@pytest.mark.parametrize("file", ["solvers/gap.py", "features/pca.py", "experiments/tuning.py", "devices.py"])
+@pytest.mark.parametrize(
+    "file", ["solvers/admm/step.py", "features/pca.py", "experiments/tuning.py", "numerics/devices.py"]
+)
 def test_editing_the_numerical_code_changes_the_key(tmp_path, monkeypatch, file):
     package = shutil.copytree(Path(keys.__file__).parents[1], tmp_path / "copy")
     monkeypatch.setattr(keys, "_PACKAGE", package)

@@ -11,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 from euler_bench.data.loading import load
 from euler_bench.data.spec import DataSpec
 from euler_bench.experiments.evaluation import evaluate
-from euler_bench.experiments.keys import own_code_digest
+from euler_bench.experiments.methods.tracing import own_code_digest
 from euler_bench.experiments.tasks import Task
 from euler_bench.experiments.tuning import NEVER, deal_folds
 from euler_bench.protocols.method import built_in_method, method_from_entry

@@ -3,12 +3,13 @@ from dataclasses import replace
 import pytest
 
 from euler_bench.errors import UserError
+from euler_bench.experiments.readings import apply_reading
 from euler_bench.experiments.settings import apply_settings
 from euler_bench.protocols.cell import grid
 from euler_bench.protocols.method import built_in_method
 from euler_bench.protocols.paper import published_figure
 from euler_bench.protocols.protocol import PAPER_METHODS, built_in_protocol
-from euler_bench.protocols.reading import Reading, apply_reading, built_in_readings, find_reading
+from euler_bench.protocols.reading import READINGS, Reading, find_reading
 
 CELLS = grid(
     map(built_in_protocol, ["coil20", "ar-exp1"]), ["pca", "downsample"], map(built_in_method, PAPER_METHODS)
@@ -24,7 +25,7 @@ def changed(cells):
     return [str(before) for cell, before in zip(cells, CELLS, strict=True) if cell != before]
 
 
-@pytest.mark.parametrize("name", built_in_readings())
+@pytest.mark.parametrize("name", READINGS.names())
 def test_each_built_in_reading_changes_something(name):
     assert changed(apply_reading(CELLS, find_reading(name)))
 
@@ -108,6 +109,6 @@ def test_a_mistake_in_a_reading_is_named(bench, text, words):
 def test_readings_are_listed_on_any_console_and_refused_with_stored_reference_results(bench):
     bench.env["PYTHONIOENCODING"] = "ascii"
     listed = bench("list").stdout
-    assert all(name in listed for name in built_in_readings())
+    assert all(name in listed for name in READINGS.names())
     assert "no option that changes" in bench.error("table", 3, "--reference", "--reading", "centred")
     assert "Did you mean 'centred'" in bench.error(*QUICK, "--reading", "centered")

@@ -7,8 +7,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from euler_bench.reporting import formats
+from euler_bench.reporting.layout import Table
 from euler_bench.reporting.summary import Summary
-from euler_bench.reporting.table import Table
 
 AWKWARD = r"=a_b & 5% #1 {x} ~^\ | <i>*γ*</i> [é] $"
 

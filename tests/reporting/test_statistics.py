@@ -14,8 +14,8 @@ from euler_bench.protocols.method import method_from_entry
 from euler_bench.protocols.protocol import built_in_protocol
 from euler_bench.reporting import formats
 from euler_bench.reporting.comparisons import adjusted, compared_summaries
+from euler_bench.reporting.layout import Table
 from euler_bench.reporting.statistics import accuracy_interval, bootstrap, compare, holm, two_way
-from euler_bench.reporting.table import Table
 
 TRIALS = 1000
 

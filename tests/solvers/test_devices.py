@@ -5,9 +5,11 @@ import pytest
 from coding_problems import problem, true_gap
 from sklearn.datasets import load_digits
 
-from euler_bench import RSR, SRC, EulerSRC, VectorRSR, devices, sparse_code
+from euler_bench import RSR, SRC, EulerSRC, VectorRSR, sparse_code
 from euler_bench.classifiers import base, rsr
-from euler_bench.solvers import admm_cpu, coder
+from euler_bench.numerics import devices
+from euler_bench.solvers import coder
+from euler_bench.solvers.admm import cpu as admm_cpu
 
 
 @pytest.fixture(params=["numpy", "array_api_compat.torch"])

@@ -6,7 +6,7 @@ from coding_problems import draw, problem, true_gap
 from threadpoolctl import threadpool_limits
 
 from euler_bench import sparse_code
-from euler_bench.threads import map_blocks
+from euler_bench.numerics.threads import map_blocks
 
 each_kind = pytest.mark.parametrize("kind", [float, complex])
 each_solver = pytest.mark.parametrize("solver", ["auto", "active-set", "admm"])

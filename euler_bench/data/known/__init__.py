@@ -1,0 +1,1 @@
+"""The named data sets: what is known of them, their copies and their downloads."""

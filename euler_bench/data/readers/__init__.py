@@ -1,0 +1,1 @@
+"""From files to labelled samples, whoever's they are."""

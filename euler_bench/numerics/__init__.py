@@ -1,0 +1,1 @@
+"""How array work runs: compiling, threads and devices."""

@@ -1,1 +1,0 @@
-"""The paper's figures, and ours, each with its caption and its numbers."""

@@ -1,0 +1,84 @@
+"""The small tables that follow a table of accuracies: paired differences, and what tuning chose."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from euler_bench.reporting.layout import Entry, Layout, Table, lay_out, one_line, row_label, spelt
+from euler_bench.reporting.summary import Comparison, Summary, rows_of
+
+MOST_METHODS = 4  # for which every pair is printed
+
+_TESTS = {
+    "two-way": "Two-way t-test, which allows for other samples and other training sets.",
+    "class-bootstrap": "Classes (people) resampled; the training images are taken as fixed.",
+    "sample-bootstrap": "Test samples resampled; the training images are taken as fixed.",
+}
+
+
+def layouts(table: Table) -> list[Layout]:
+    """The table, and those of its supplements that have anything in them."""
+    return [layout for layout in (lay_out(table), differences(table), choices(table)) if layout.groups]
+
+
+def differences(table: Table) -> Layout:
+    rows = list(rows_of(table.cells).values())
+    tests = list(dict.fromkeys(each.test for cell in table.cells for each in cell.comparisons))
+    groups = []
+    for row in rows:
+        lines = [_line(cell, row[each.against], each) for cell, each in _pairs(row)]
+        if lines:
+            cell = next(cell for cell in row.values() if cell.comparisons)
+            marks = (tests.index(cell.comparisons[0].test) + 1,) if len(tests) > 1 else ()
+            label = Entry(row_label(cell, table.names_preprocess), marks)
+            groups.append([[Entry() if number else label, *line] for number, line in enumerate(lines)])
+    notes = [
+        "p is two-sided, and Holm-adjusted over all pairs of methods in a row. Intervals are not adjusted."
+    ]
+    if any(len(row) > MOST_METHODS for row in rows):
+        notes.append("Only the pairs with each row's best method are printed; JSON and CSV have them all.")
+    if any(each.low is None for cell in table.cells for each in cell.comparisons):
+        notes.append("n/a: no error can be estimated from one random split, or if nothing varies.")
+    header = [Entry(text) for text in ("", "", "difference", "95% interval", "Holm p")]
+    described = [_TESTS[test] for test in tests]
+    footnotes, notes = (described, notes) if len(tests) > 1 else ([], [*described, *notes])
+    return Layout("Paired differences, in points", header, groups, 2, footnotes, notes)
+
+
+def choices(table: Table) -> Layout:
+    groups = []
+    for row in rows_of(table.cells).values():
+        if tuned := [cell for cell in row.values() if cell.chosen]:
+            label = row_label(tuned[0], table.names_preprocess)
+            lines = [
+                ["" if n else label, cell.method_label, *_commonest(cell)] for n, cell in enumerate(tuned)
+            ]
+            groups.append([[Entry(one_line(text)) for text in line] for line in lines])
+    header = [Entry(text) for text in ("", "", "commonest choice", "repeats")]
+    notes = ["Each repeat chooses on its own training samples. JSON and CSV have every choice."]
+    return Layout("Parameters chosen by cross-validation", header, groups, 2, [], notes)
+
+
+def _pairs(row: dict[str, Summary]) -> Iterator[tuple[Summary, Comparison]]:
+    """Each later column minus each earlier one; or, of many methods, the best minus each other."""
+    if len(row) > MOST_METHODS:
+        best = max(row.values(), key=lambda cell: -1 if cell.mean is None else cell.mean)
+        yield from ((best, each) for each in best.comparisons)
+        return
+    place = list(row).index
+    for cell in row.values():
+        yield from ((cell, each) for each in cell.comparisons if place(each.against) < place(cell.method))
+
+
+def _line(cell: Summary, other: Summary, comparison: Comparison) -> list[Entry]:
+    low, high, p = comparison.low, comparison.high, comparison.p_holm
+    return [
+        Entry(one_line(f"{cell.method_label} − {other.method_label}")),
+        Entry(f"{comparison.difference:+z.2f}"),
+        Entry("n/a" if low is None else f"{low:+.2f} to {high:+.2f}"),
+        Entry("n/a" if p is None else "<0.001" if p < 0.001 else f"{p:.3f}"),
+    ]
+
+
+def _commonest(cell: Summary) -> tuple[str, str]:
+    ((choice, count),) = Counter(map(spelt, cell.chosen)).most_common(1)
+    return choice, f"{count} of {len(cell.chosen)}"

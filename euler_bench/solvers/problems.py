@@ -1,0 +1,73 @@
+"""The problems ½‖zA − b‖² + α‖z‖₁, their certificate, and the signature that the solvers share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import reduce
+from operator import matmul
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from euler_bench.numerics.devices import Device, namespace
+from euler_bench.solvers.dictionary import Dictionary
+
+
+@dataclass(frozen=True)
+class Problems:
+    """A block of signals, each given by its correlations c = bAᴴ (n, atoms) and its energy ‖b‖² (n,)."""
+
+    correlations: Any
+    energies: Any
+    alpha: float
+    positive: bool = False  # whether coefficients must be non-negative
+    signals: Any = None  # b itself, unless the problem is a kernel's
+
+    def __len__(self) -> int:
+        return self.energies.shape[0]
+
+    def take(self, rows: Any) -> Self:
+        signals = None if self.signals is None else self.signals[rows]
+        return replace(
+            self, correlations=self.correlations[rows], energies=self.energies[rows], signals=signals
+        )
+
+    def on(self, device: Device) -> Self:
+        correlations, energies = device.put(self.correlations), device.put(self.energies)
+        return replace(self, correlations=correlations, energies=energies, signals=None)
+
+    def slopes(self, codes: Any, gram_chain: tuple[Any, ...]) -> Any:
+        """c − zG: the correlations of the residuals with the atoms."""
+        return self.correlations - reduce(matmul, gram_chain, codes)
+
+    def objectives(self, codes: Any, slopes: Any) -> tuple[Any, Any]:
+        """The primal objective, and the dual one at the residual scaled to be feasible."""
+        xp = namespace(codes)
+        alignment = self.energies - xp.real(xp.vecdot(codes, self.correlations))
+        squared_residual = xp.abs(alignment - xp.real(xp.vecdot(codes, slopes)))
+        steepest = xp.max(slopes if self.positive else xp.abs(slopes), axis=1)
+        scale = self.alpha / xp.maximum(steepest, xp.full_like(steepest, self.alpha))
+        primal = squared_residual / 2 + self.alpha * xp.sum(xp.abs(codes), axis=1)
+        return primal, scale * alignment - scale**2 * squared_residual / 2
+
+    def gaps(self, codes: Any, slopes: Any) -> Any:
+        """(P − D)/P, which bounds how far each objective is above its minimum; 0 where P is."""
+        xp = namespace(codes)
+        primal, dual = self.objectives(codes, slopes)
+        return xp.abs(primal - dual) / xp.where(primal == 0, xp.ones_like(primal), primal)
+
+
+class Attempt(NamedTuple):
+    """Where a solver starts, and when it stops or hands a signal back. Each uses the fields that suit it."""
+
+    start: np.ndarray  # (n, atoms) codes
+    goals: np.ndarray  # (n,) gaps
+    atoms: range  # a code is left unfinished once the number of atoms that it uses is outside this
+    device: Device
+
+
+class Solution(NamedTuple):
+    codes: np.ndarray  # (n, atoms)
+    gaps: np.ndarray  # (n,)
+
+
+Solver = Callable[[Dictionary, Problems, Attempt], Solution]

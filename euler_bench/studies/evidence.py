@@ -1,0 +1,106 @@
+"""Everything that the report and the figures draw on, computed when first asked for."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+from euler_bench.data.dataset import Dataset
+from euler_bench.data.known.sets import KNOWN_SETS
+from euler_bench.errors import MissingDataError
+from euler_bench.experiments.naming import Experiment
+from euler_bench.experiments.runner import Result, Workspace, compute
+from euler_bench.experiments.settings import apply_settings
+from euler_bench.protocols.cell import Cell
+from euler_bench.protocols.protocol import Protocol, built_in_protocol
+from euler_bench.protocols.splits import Split
+from euler_bench.studies.cells import at_most, paper_cells
+from euler_bench.studies.measurements import Kind, measure
+
+Key = TypeVar("Key")
+
+ONE_PROTOCOL_A_SET = ("ar-exp1", "coil20", "pie", "lfwcrop")
+
+
+@dataclass
+class Evidence:
+    """Whatever needs a missing data set is left out, and noted in `missing`."""
+
+    workspace: Workspace
+    full: bool = False  # readings on all of each protocol's splits
+    repeats: int | None = None  # at most
+    seed: int | None = None
+    device: str = "cpu"
+    missing: dict[str, str] = field(default_factory=dict)  # how to get each data set, by its name
+    _results: dict[str, Result] = field(default_factory=dict)
+    _measurements: dict[type, dict[str, Any]] = field(default_factory=dict)
+
+    @property
+    def results(self) -> list[Result]:
+        """All that have been asked for."""
+        return list(self._results.values())
+
+    def run(self, groups: Mapping[Key, Iterable[Cell]]) -> dict[Key, list[Result]]:
+        """All groups at once, so that they share splits and workers."""
+        cells = {key: self._adjusted(group) for key, group in groups.items()}
+        wanted = {repr(cell): cell for group in cells.values() for cell in group}
+        new = {name: cell for name, cell in wanted.items() if name not in self._results}
+        self._results |= zip(new, compute(new.values(), self.workspace), strict=True)
+        for result in self.results:
+            if result.missing:
+                self.missing[str(result.cell.protocol.data.name)] = result.missing
+        return {key: [self._results[repr(cell)] for cell in group] for key, group in cells.items()}
+
+    def run_cells(self, cells: Iterable[Cell]) -> list[Result]:
+        return self.run({"": cells})[""]
+
+    def protocol(self, name: str) -> Protocol | None:
+        """None if its data is missing."""
+        protocol = built_in_protocol(name)
+        try:
+            self.workspace.data.catalogue(protocol.data)
+        except MissingDataError as error:
+            self.missing[str(protocol.data.name)] = str(error)
+            return None
+        return protocol if self.seed is None else protocol.model_copy(update={"seed": self.seed})
+
+    def experiment(self, words: Iterable[str], protocols: Iterable[str]) -> Experiment:
+        """Of a figure or a report that draws on these protocols."""
+        changes = {"repeats": self.repeats, "seed": self.seed or None}
+        variant = [f"{key}_{value}" for key, value in changes.items() if value is not None]
+        if self.device != "cpu":
+            variant.append(self.device)
+        fingerprints = []
+        absent: dict[str, None] = {}
+        for name in protocols:
+            if protocol := self.protocol(name):
+                fingerprints.append(self.workspace.data.catalogue(protocol.data).fingerprint)
+            else:
+                absent[str(built_in_protocol(name).data.name)] = None
+        return Experiment((*words, *variant, *(["without", *absent] if absent else [])), fingerprints)
+
+    @cached_property
+    def paper(self) -> list[Result]:
+        """The 36 cells, those with no data included."""
+        return self.run_cells(paper_cells())
+
+    def measure(
+        self, kind: type[Kind], take: Callable[[Dataset, Split], Kind], names: Iterable[str]
+    ) -> dict[str, Kind]:
+        """On the first split of each of these protocols whose data is present, by its name."""
+        if kind not in self._measurements:
+            present = filter(None, map(self.protocol, names))
+            self._measurements[kind] = {
+                each.name: measure(kind, take, each, self.workspace) for each in present
+            }
+        return self._measurements[kind]
+
+    def _adjusted(self, cells: Iterable[Cell]) -> list[Cell]:
+        cells = at_most(cells, self.repeats) if self.repeats else cells
+        seeded = apply_settings(cells, {} if self.seed is None else {"seed": self.seed})
+        return [replace(cell, device=self.device) for cell in seeded]
+
+
+def set_title(protocol: str) -> str:
+    """Of a built-in protocol's data set."""
+    return KNOWN_SETS[str(built_in_protocol(protocol).data.name)].title.partition(" (")[0]

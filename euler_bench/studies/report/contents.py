@@ -1,0 +1,125 @@
+"""The report's sections, in order."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from euler_bench.data.known.sets import KNOWN_SETS
+from euler_bench.experiments.runner import Result
+from euler_bench.protocols.cell import Cell
+from euler_bench.protocols.paper import table_shapes
+from euler_bench.protocols.reading import built_in_reading
+from euler_bench.reporting import plots
+from euler_bench.reporting.layout import Layout, plain_table
+from euler_bench.reporting.side_tables import layouts
+from euler_bench.reporting.table import results_table
+from euler_bench.studies import readings
+from euler_bench.studies.claims import all_claims
+from euler_bench.studies.evidence import ONE_PROTOCOL_A_SET, Evidence
+from euler_bench.studies.figures import FIGURES
+from euler_bench.studies.report import cell_tables
+from euler_bench.studies.report.document import Block, Document, Folded, Picture, Section
+from euler_bench.studies.report.provenance import provenance
+from euler_bench.studies.study_figure import StudyFigure, copy_notes
+
+TITLE = "Reproducing “Euler Sparse Representation for Image Classification”"
+_ABOUT = (
+    "This report sets what euler-bench measures beside Liu, Gao, Han and Wang (AAAI 2018). The paper leaves "
+    "choices open, so the results hold for one default reading of it, which was chosen after seeing variants "
+    "on these same data sets. They say what was measured, not what the authors did."
+)
+
+
+@dataclass(frozen=True)
+class Request:
+    tables: Mapping[str, Sequence[Cell]]  # by their names in configs/tables.yaml
+    faces: bool
+    command: str  # as the page quotes it
+
+
+def build_report(evidence: Evidence, request: Request) -> Document:
+    tables = evidence.run(request.tables)
+    in_paper = {name: results for name, results in tables.items() if table_shapes()[name].in_paper}
+    ours = {name: results for name, results in tables.items() if name not in in_paper}
+    contents: dict[str, Sequence[Block]] = {
+        "The cells": [*_figure("agreement", evidence), cell_tables.verdict_table(evidence.paper)],
+        "The claims": [*all_claims(evidence), *copy_notes(evidence, ONE_PROTOCOL_A_SET)],
+        "Tables 3–6": list(_tables(in_paper)),
+        "The paper's figures": list(_paper_figures(evidence, request.faces)),
+        "Other readings": list(_readings(evidence)),
+        "Beyond the paper": [*_figure("robustness", evidence), *_tables(ours)],
+        "Provenance": provenance(evidence.results, request.command),
+    }
+    introduction = [_ABOUT, cell_tables.verdict_counts(evidence.paper), *_shortfalls(evidence)]
+    return Document(TITLE, introduction, [Section(title, each) for title, each in contents.items() if each])
+
+
+def _shortfalls(evidence: Evidence) -> Iterator[str]:
+    if evidence.missing:
+        names = ", ".join(KNOWN_SETS[name].title for name in evidence.missing)
+        yield (
+            f"This report is incomplete. Missing data: {names}. What needs it is left out, and each verdict "
+            "rests on the rest. `euler-bench data fetch NAME` gets a data set, or says how to."
+        )
+    if failed := sum(bool(result.failure) for result in evidence.results):
+        yield f"{failed} cell(s) failed to run. The command's messages give the causes."
+
+
+def _tables(tables: Mapping[str, Sequence[Result]]) -> Iterator[Block]:
+    for name, results in tables.items():
+        # The text of an error can hold a path, so the page gives only its kind.
+        shareable = [replace(r, failure=r.failure and r.failure.partition(":")[0]) for r in results]
+        if (table := results_table(name, shareable)).cells:
+            accuracies, *supplements = layouts(table)
+            yield accuracies
+            if supplements:
+                yield Folded("; ".join(each.title for each in supplements), supplements)
+
+
+def _picture(name: str, figure: StudyFigure) -> Picture:
+    return Picture(name, figure.title, figure.caption, plots.render(figure.draw()))
+
+
+def _figure(name: str, evidence: Evidence) -> Iterator[Block]:
+    if figure := FIGURES[name](evidence):
+        yield _picture(name, figure)
+        if figure.tables:
+            yield Folded("The numbers", figure.tables)
+
+
+def _paper_figures(evidence: Evidence, faces: bool) -> Iterator[Block]:
+    figures = {name: each for name in filter(str.isdigit, FIGURES) if (each := FIGURES[name](evidence))}
+    if not faces and (held := [name for name, figure in figures.items() if figure.shows_data]):
+        yield (
+            f"Figures {', '.join(held)} show images from the data sets, and not all may be passed on. They "
+            "are left out, and their numbers are kept. `--faces` adds them."
+        )
+    shown: list[Layout] = []  # Figures 8 and 9 share a table
+    for name, figure in figures.items():
+        if faces or not figure.shows_data:
+            yield _picture(name, figure)
+        yield from (table for table in figure.tables if table not in shown)
+        shown += figure.tables
+
+
+def _readings(evidence: Evidence) -> Iterator[Block]:
+    figure = FIGURES["readings"](evidence)
+    if figure is None:
+        return
+    yield (
+        "Each reading changes one or two of the choices that the paper leaves open. All are reported: this "
+        "is a sensitivity study, not a search for a match. `euler-bench table --all --reading NAME` runs one."
+    )
+    rows = [[name, built_in_reading(name).description] for name in readings.results_by_reading(evidence)]
+    yield Folded(
+        "What each reading is", [plain_table("The readings", ["name", "what it is"], rows, labels=2)]
+    )
+    yield _picture("readings", figure)
+    overview, *details = figure.tables
+    yield overview
+    yield Folded("Every cell under every reading", details)
+    study = readings.measured(evidence)
+    explanations = [
+        cell_tables.differing_cells(evidence.paper, study),
+        cell_tables.scarf_breakdown(evidence.paper),
+    ]
+    yield from (table for table in explanations if table.groups)
