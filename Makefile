@@ -23,12 +23,13 @@ reference: .venv/installed
 	mv results/digits.json results/reference/digits.json
 
 test: .venv/installed-test
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: .venv/installed-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 # Recomputes digits and one split of each data set that is present, and compares with results/reference.
 check: .venv/installed

@@ -1,32 +1,58 @@
-"""Sparse-coding classifiers, and the benchmark of the Euler SRC paper (AAAI-18)."""
+"""Sparse-coding classifiers, and the benchmark of the Euler SRC paper (AAAI-18). Start with `run`."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from euler_bench.api.calls import compare, read_results, run, sweep, table
+    from euler_bench.api.data import load
+    from euler_bench.classifiers.baselines import CRC, NRC, RobustSRC
     from euler_bench.classifiers.euler_src import EulerSRC
     from euler_bench.classifiers.orientation_src import OrientationSRC
     from euler_bench.classifiers.rsr import RSR, VectorRSR
     from euler_bench.classifiers.src import SRC
+    from euler_bench.errors import MethodError, UserError
     from euler_bench.solvers.coder import sparse_code
 
-__all__ = ["RSR", "SRC", "EulerSRC", "OrientationSRC", "VectorRSR", "sparse_code"]
+__all__ = [
+    "CRC",
+    "NRC",
+    "RSR",
+    "SRC",
+    "EulerSRC",
+    "MethodError",
+    "OrientationSRC",
+    "RobustSRC",
+    "UserError",
+    "VectorRSR",
+    "compare",
+    "load",
+    "read_results",
+    "run",
+    "sparse_code",
+    "sweep",
+    "table",
+]
 
-# Exports load on first use: scikit-learn and numba take over a second to import.
-_HOMES = {
-    "EulerSRC": "classifiers.euler_src",
-    "OrientationSRC": "classifiers.orientation_src",
-    "RSR": "classifiers.rsr",
-    "SRC": "classifiers.src",
-    "VectorRSR": "classifiers.rsr",
-    "sparse_code": "solvers.coder",
+# Exports load on first use: pandas, scikit-learn and numba take seconds to import.
+_EXPORTS = {
+    "api.calls": ("compare", "read_results", "run", "sweep", "table"),
+    "api.data": ("load",),
+    "classifiers.baselines": ("CRC", "NRC", "RobustSRC"),
+    "classifiers.euler_src": ("EulerSRC",),
+    "classifiers.orientation_src": ("OrientationSRC",),
+    "classifiers.rsr": ("RSR", "VectorRSR"),
+    "classifiers.src": ("SRC",),
+    "errors": ("MethodError", "UserError"),
+    "solvers.coder": ("sparse_code",),
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    for module, names in _EXPORTS.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

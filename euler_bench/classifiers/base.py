@@ -1,7 +1,7 @@
 """Classification by the smallest class residual of a sparse code."""
 
 import warnings
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, Self
 
@@ -34,7 +34,7 @@ class Classification(NamedTuple):
     converged: np.ndarray
 
 
-class SparseClassifier(ImageClassifier, ABC):
+class SparseClassifier(ImageClassifier):
     """A subclass says how samples become atoms and signals."""
 
     alpha: float
@@ -75,13 +75,8 @@ class SparseClassifier(ImageClassifier, ABC):
         """Labels, with each code's duality gap and whether it was all zero."""
 
         def decide(problems: Problems, result: SparseCodes) -> Arrays:
-            classes = self._squared_residuals(problems, result.codes).argmin(axis=1)
-            atoms = len(self.atom_classes_)
-            abstained = np.logical_not(result.codes[:, :atoms].any(axis=1))
-            classes[abstained] = self.atom_classes_[
-                abs(problems.correlations[abstained, :atoms]).argmax(axis=1)
-            ]
-            return self.classes_[classes], abstained, result.gap, result.converged
+            costs, abstained = self._costs(problems, result.codes)
+            return self.classes_[costs.argmin(axis=1)], abstained, result.gap, result.converged
 
         return Classification(*self._map_codes(X, decide))
 
@@ -112,6 +107,25 @@ class SparseClassifier(ImageClassifier, ABC):
             X, lambda problems, result: (self._squared_residuals(problems, result.codes),)
         )
         return np.sqrt(np.maximum(squared, 0))
+
+    def _class_costs(self, X: Any) -> np.ndarray:
+        def costs(problems: Problems, result: SparseCodes) -> Arrays:
+            return (self._costs(problems, result.codes)[0],)
+
+        return self._map_codes(X, costs)[0]
+
+    def _costs(self, problems: Problems, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The squared class residuals, and whether each code is all zero.
+
+        Such a code leaves every class the same, so the one with the most similar atom goes first.
+        """
+        costs, classes = self._squared_residuals(problems, codes), self.atom_classes_
+        abstained = np.logical_not(codes[:, : len(classes)].any(axis=1))
+        for row in np.flatnonzero(abstained):
+            likeness = np.zeros(len(self.classes_))
+            np.maximum.at(likeness, classes, abs(problems.correlations[row, : len(classes)]))
+            costs[row] = problems.energies[row] + likeness.max() - likeness
+        return costs, abstained
 
     def sparsity_concentration(self, X: Any) -> np.ndarray:
         """Wright's index, from 0 to 1: low values mark samples that belong to no class."""
@@ -152,9 +166,10 @@ class SparseClassifier(ImageClassifier, ABC):
         )
 
 
-class ProjectingClassifier(SparseClassifier, ABC):
+class ProjectingClassifier(SparseClassifier):
     """One with a PCA of its own. `n_components_` is the number of axes that it found, or None."""
 
+    takes, vectors = "images", True  # as in a method's entry: the runner leaves the PCA to it
     n_components: int | None
     centre = False
 

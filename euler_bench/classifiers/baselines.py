@@ -87,7 +87,7 @@ class CRC(ImageClassifier):
                 )
         return self
 
-    def predict(self, X: Any) -> np.ndarray:
+    def _class_costs(self, X: Any) -> np.ndarray:
         def decide(rows: np.ndarray) -> Arrays:
             signals, classes = unit_length(rows), (self.atom_classes_, len(self.classes_))
             codes, energies = signals @ self.coding_, np.vecdot(signals, signals)
@@ -95,6 +95,6 @@ class CRC(ImageClassifier):
                 self.gram_, signals @ self.atoms_.T, energies, codes, *classes
             )
             weights = np.maximum(class_sums(codes**2, *classes), 1e-300)
-            return (self.classes_[(residuals / weights).argmin(axis=1)],)
+            return (residuals / weights,)
 
         return self._map_test_set(X, decide)[0]

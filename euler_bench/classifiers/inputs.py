@@ -1,6 +1,7 @@
 """Checking what the estimators are given."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from numbers import Integral
 from typing import Any
@@ -15,13 +16,26 @@ from euler_bench.numerics.devices import CPU, Device
 from euler_bench.numerics.threads import Arrays, map_blocks
 
 
-class ImageClassifier(ClassifierMixin, BaseEstimator):
+class ImageClassifier(ClassifierMixin, BaseEstimator, ABC):
     """Takes (n, height, width) images or (n, d) rows. They keep their type until a block is needed."""
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.three_d_array = True
         return tags
+
+    def predict(self, X: Any) -> np.ndarray:
+        costs = self._class_costs(X)
+        return self.classes_[costs.argmin(axis=1)]
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """Minus each class's squared residual. For two classes, the second's minus the first's."""
+        scores = -self._class_costs(X)
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
+
+    @abstractmethod
+    def _class_costs(self, X: Any) -> np.ndarray:
+        """A column for each of `classes_`. The least wins."""
 
     def _check_training_set(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
         """The rows, and each one's index into `classes_`."""

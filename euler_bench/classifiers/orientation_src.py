@@ -31,6 +31,8 @@ class OrientationSRC(SparseClassifier):
     image_shape : as in `RSR`.
     """
 
+    takes = "images"
+
     def __init__(
         self,
         alpha: float = 0.02,

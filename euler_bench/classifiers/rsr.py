@@ -74,6 +74,8 @@ class RSR(ProjectingClassifier):
     image_shape : (height, width), for flat rows of images that are not square. One of them may be -1.
     """
 
+    vectors = False
+
     def __init__(
         self,
         alpha: float = 0.005,

@@ -18,6 +18,7 @@ _COMMANDS = {
     "report": "report:report",
     "data": "data:data",
 }
+ARGUMENTS = "euler_bench.arguments"  # where the context keeps the command line
 
 
 class Exit(IntEnum):
@@ -38,6 +39,10 @@ class _Commands(click.Group):
             return None
         module, command = _COMMANDS[cmd_name].split(":")
         return getattr(import_module(f"{__name__}.{module}"), command)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta[ARGUMENTS] = args.copy()
+        return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

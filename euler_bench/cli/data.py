@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from euler_bench.cli.data_options import checked_spec, reading_options, take_data_options
-from euler_bench.cli.options import data_dir_option
+from euler_bench.cli.data_options import reading_options
+from euler_bench.cli.options import data_dir_option, take_options
 from euler_bench.errors import UserError
 
 if TYPE_CHECKING:
@@ -28,24 +28,25 @@ def data() -> None:
     default="results",
     help="Where the contact sheet goes.  [default: ./results]",
 )
-def check(name: str, data_dir: Path, out: Path, **options: Any) -> None:
+def check(name: str, **given: Any) -> None:
     """Describe a data set and draw its contact sheet.
 
     Give a known set (ar, coil20, …), a protocol, or the path of your own folder, zip, CSV, .mat or .npz file.
     """
+    from euler_bench.api.data import find_spec, take_reading_options
     from euler_bench.data.contact_sheet import contact_sheet
     from euler_bench.data.inspection import inspect, summary
     from euler_bench.data.readers.files import CONTACT_SHEET_PREFIX
-    from euler_bench.experiments.naming import Experiment
+    from euler_bench.experiments.runs import Experiment
 
-    spec = checked_spec(_data_block(name) | take_data_options(options))
-    inspection = inspect(spec, data_dir.expanduser())
+    spec, options = find_spec(name, take_reading_options(given)), take_options(given)
+    inspection, out = inspect(spec, options.workspace.data_dir), options.workspace.out
     click.echo(summary(inspection))
-    if not spec.vectors:
+    if out and not spec.vectors:
         words = (CONTACT_SHEET_PREFIX + (spec.name or spec.paths[0].resolve().name),)
-        experiment = Experiment(words, inspection.dataset.catalogue.fingerprint)
-        (sheet,) = experiment.save(out.expanduser(), {"{}.png": contact_sheet(inspection.dataset)})
-        click.echo(f"contact sheet {sheet}")
+        experiment = Experiment(words, options.command, more=inspection.dataset.catalogue.fingerprint)
+        run = experiment.save(out, lambda stem: {f"{stem}.png": contact_sheet(inspection.dataset)})
+        click.echo(f"contact sheet {out / run.name}.png")
     if inspection.fault:
         raise inspection.fault
 
@@ -70,23 +71,8 @@ def fetch(names: tuple[str, ...], data_dir: Path, mirror: str | None) -> None:
         raise UserError("\n".join(failures))
 
 
-def _data_block(name: str) -> dict[str, Any]:
-    from euler_bench.data.known.sets import KNOWN_SETS
-    from euler_bench.protocols.documents import is_yaml, suggestion
-    from euler_bench.protocols.protocol import PROTOCOLS, find_protocol
-
-    if is_yaml(name) or name.lower() in PROTOCOLS.names():
-        return find_protocol(name).data.model_dump(exclude_defaults=True)
-    if name.lower() in KNOWN_SETS:
-        return {"name": name.lower()}
-    if not Path(name).expanduser().exists():
-        raise UserError(
-            f"{name} is neither a file, a folder nor a known set. {suggestion(name, list(KNOWN_SETS))}"
-        )
-    return {"path": name}
-
-
 def _known_spec(name: str) -> "DataSpec":
+    from euler_bench.api.data import checked_spec
     from euler_bench.data.known.sets import KNOWN_SETS
     from euler_bench.protocols.documents import suggestion
 

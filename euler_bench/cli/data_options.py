@@ -1,6 +1,6 @@
 """The options that describe a user's own data, shared by every command that reads it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -9,7 +9,7 @@ import click
 from euler_bench.errors import UserError
 
 if TYPE_CHECKING:
-    from euler_bench.data.spec import DataSpec
+    from euler_bench.protocols.protocol import Protocol
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -41,38 +41,21 @@ def reading_options(command: Command) -> Command:
 
 def data_options(command: Command) -> Command:
     """Add `--data PATH` and the options on how to read it. The command takes them as `**options`."""
-    data_help = "Your own data: a folder, zip, CSV, .mat or .npz file."
-    add_path = click.option("--data", "path", type=click.Path(path_type=Path), help=data_help)
+    data_help = "Your own data: a folder, zip, CSV, .mat or .npz file. Repeatable."
+    add_path = click.option("--data", "paths", multiple=True, type=click.Path(path_type=Path), help=data_help)
     return add_path(reading_options(command))
 
 
-def data_spec(options: dict[str, Any]) -> "DataSpec | None":
-    """Take the own-data options out of a command's keyword arguments; None when `--data` is absent."""
-    given = take_data_options(options)
-    if not given:
-        return None
-    if "path" not in given:
-        from euler_bench.data.spec import flag
+def take_protocols(names: Sequence[str], given: dict[str, Any]) -> "list[Protocol]":
+    """The protocols that are named, or one for each `--data`."""
+    from euler_bench.api.data import find_protocols, take_reading_options
 
-        key = next(iter(given))
-        raise UserError(f"{flag(key)} goes with --data PATH. In a protocol file, set data.{key} instead.")
-    return checked_spec(given)
-
-
-def take_data_options(options: dict[str, Any]) -> dict[str, Any]:
-    """Remove the own-data options from `options`, and return those that the user gave."""
-    values = {key: options.pop(key, None) for key in ("path", "test_path", *_READING)}
-    return {key: value for key, value in values.items() if value not in (None, False, ())}
-
-
-def checked_spec(fields: dict[str, Any]) -> "DataSpec":
-    from pydantic import ValidationError
-
-    from euler_bench.data.spec import DataSpec, flag
-
-    try:
-        return DataSpec(**fields)
-    except ValidationError as error:
-        problem = error.errors()[0]
-        where = f"{flag(str(problem['loc'][0]))}: " if problem["loc"] else ""
-        raise UserError(where + problem["msg"].removeprefix("Value error, ") + ".") from None
+    paths = given.pop("paths")
+    if names and paths:
+        raise UserError(
+            f"Give either a protocol ({names[0]}) or --data, not both. To keep a known data set somewhere "
+            "else, use --data-dir. To put your data beside it, name your path as a second protocol."
+        )
+    if not (names or paths):
+        raise click.UsageError("Name a protocol, as in `euler-bench run digits`, or give --data PATH.")
+    return find_protocols(list(names or paths), take_reading_options(given))

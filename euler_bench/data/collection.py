@@ -85,6 +85,15 @@ def to_dataset(collection: Collection, order: np.ndarray) -> Dataset:
     return Dataset(catalogue, samples, tuple(collection.names))
 
 
+def refreshed(dataset: Dataset) -> Dataset:
+    """With the fingerprint of its arrays as they are now: a script may have changed them."""
+    old = dataset.catalogue
+    fingerprint = _fingerprint(np.ascontiguousarray(dataset.samples), old.labels, old.order, old.fixed_train)
+    if fingerprint == old.fingerprint:
+        return dataset
+    return replace(dataset, catalogue=replace(old, fingerprint=fingerprint, comparable=False))
+
+
 def duplicates(samples: np.ndarray) -> list[list[int]]:
     """Groups of samples that are exactly equal."""
     groups = defaultdict(list)

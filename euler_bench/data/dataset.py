@@ -20,11 +20,27 @@ class Catalogue:
     comparable: bool = True
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     catalogue: Catalogue
     samples: np.ndarray  # (n, height, width) float32 in [0, 1], or (n, d) float64 vectors
     names: tuple[str, ...]  # where each sample came from, for messages
+
+    @property
+    def images(self) -> np.ndarray:
+        return self.samples
+
+    @property
+    def labels(self) -> np.ndarray:
+        """Indices into `classes`."""
+        return self.catalogue.labels
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.catalogue.classes
+
+    def __repr__(self) -> str:
+        return f"Dataset(samples of shape {self.samples.shape} in {len(self.classes)} classes)"
 
 
 def number_within_class(labels: np.ndarray) -> np.ndarray:

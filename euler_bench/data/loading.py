@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from euler_bench.data.known.places import has_files, known_files
 from euler_bench.data.readers.source import digest, own_source
-from euler_bench.data.spec import DataSpec
+from euler_bench.data.spec import DataSpec, InMemory
 
 if TYPE_CHECKING:
     from euler_bench.data.dataset import Dataset
@@ -17,6 +17,8 @@ def load(spec: DataSpec, data_dir: Path) -> "Dataset":
     from euler_bench.data import own
     from euler_bench.data.known import copies
 
+    if isinstance(spec, InMemory):
+        return spec.dataset
     if spec.name == "digits":
         return copies.load_digits(spec)
     if spec.name:

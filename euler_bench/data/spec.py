@@ -2,9 +2,9 @@
 
 import re
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, FiniteFloat, PositiveInt, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, PositiveInt, field_validator, model_validator
 
 KnownName = Literal["ar", "ar-sessions", "coil20", "digits", "lfwcrop", "orl", "pie", "yaleb"]
 Shape = tuple[PositiveInt, PositiveInt]
@@ -86,7 +86,7 @@ class DataSpec(BaseModel):
 
     @model_validator(mode="after")
     def _check_combination(self) -> Self:
-        if (self.name is None) == (self.path is None):
+        if (self.name is None) == (self.path is None) and not isinstance(self, InMemory):
             raise ValueError("give either `name` (a known data set) or `path` (your own data)")
         for key in ("test_path", "vectors"):
             if self.name and getattr(self, key):
@@ -95,3 +95,10 @@ class DataSpec(BaseModel):
             if self.vectors and getattr(self, key):
                 raise ValueError(f"{option(key)} is for images, so it cannot go with {option('vectors')}")
         return self
+
+
+class InMemory(DataSpec):
+    """Samples that a script holds. Before they are checked and labelled, it has only the options."""
+
+    identity: tuple[str, ...] = ()  # the fingerprint and the class names
+    dataset: Any = Field(default=None, exclude=True, repr=False)

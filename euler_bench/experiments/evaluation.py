@@ -1,14 +1,13 @@
 """Fit and test each method of a task. This is all that a worker runs."""
 
 import random
-import time
 import traceback
 import warnings
 from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from functools import partial
 from numbers import Integral
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -20,13 +19,14 @@ from euler_bench.experiments.methods.building import (
     final_step,
     resolved_parameters,
 )
-from euler_bench.experiments.methods.import_paths import import_paths_in
 from euler_bench.experiments.methods.importer import Importer
+from euler_bench.experiments.methods.tracing import own_import_paths
 from euler_bench.experiments.preprocessing import Inputs
 from euler_bench.experiments.record import Outcome
 from euler_bench.experiments.tasks import Failure, Reply, Task
 from euler_bench.experiments.tuning import tune
 from euler_bench.features.corruption import corrupt
+from euler_bench.numerics.stopwatch import timed
 from euler_bench.protocols.method import Method
 
 importer = Importer()
@@ -43,12 +43,26 @@ def evaluate(task: Task, dataset: Dataset, threads: int = 1) -> Iterator[Reply]:
         try:
             reply = _measure(key, task, inputs, dataset.catalogue.labels[train], threads)
         except (Exception, SystemExit) as error:
-            reply = Failure(_describe(error, method))
+            reply = Failure(_describe(error, method), "".join(traceback.format_exception(error)))
         yield key, reply
 
 
+@dataclass
+class _Trial:
+    """One fit, and its answers on the test samples."""
+
+    labels: np.ndarray
+    abstained: Any = ()
+    gap: Any = None
+    converged: Any = None
+    axes: int | None = None  # of the estimator's own PCA
+    parameters: dict[str, Any] = field(default_factory=dict)
+    fit_seconds: float = 0
+    predict_seconds: float = 0
+
+
 def _measure(key: str, task: Task, inputs: Inputs, labels: np.ndarray, threads: int) -> Outcome:
-    method, tuning = task.methods[key], None
+    method, tuning, tuning_seconds = task.methods[key], None, 0.0
     classes, numbers = _number_by_appearance(labels)
     with warnings.catch_warnings(record=True) as caught:
         own_code = importer.begin(method)
@@ -56,51 +70,48 @@ def _measure(key: str, task: Task, inputs: Inputs, labels: np.ndarray, threads: 
         _build(method.settled(next(iter(method.candidates), {})), task)
         if own_code != task.own_code[key]:
             raise RuntimeError("its source changed as the run began; run the command again")
-        start = time.perf_counter()
         if method.candidates:
-            tuning = tune(method, inputs, numbers, task.seed, partial(_held_out_labels, task, threads))
+            held_out = partial(_held_out_labels, task, threads)
+            tuning, tuning_seconds = timed(tune, method, inputs, numbers, task.seed, held_out)
             method = method.settled(tuning.chosen)
-        tuning_seconds = time.perf_counter() - start
-        verdict, parameters, seconds = _try(task, threads, method, inputs, numbers)
-    gaps = None if verdict.gap is None else np.asarray(verdict.gap, float)
+        trial = _try(task, threads, method, inputs, numbers)
+    shared, gaps = inputs.prepared(method.takes), None if trial.gap is None else np.asarray(trial.gap, float)
     return Outcome(
-        predictions=classes[verdict.labels].tolist(),
-        abstained=np.flatnonzero(verdict.abstained).tolist(),
-        unconverged=[] if verdict.converged is None else np.flatnonzero(~verdict.converged).tolist(),
+        predictions=classes[trial.labels].tolist(),
+        abstained=np.flatnonzero(trial.abstained).tolist(),
+        unconverged=[] if trial.converged is None else np.flatnonzero(~trial.converged).tolist(),
         gaps=None if gaps is None else [float(f"{gap:.2e}") if np.isfinite(gap) else None for gap in gaps],
         max_gap=None if gaps is None or not np.isfinite(gaps).any() else gaps[np.isfinite(gaps)].max(),
-        resolved_parameters=parameters,
+        resolved_parameters=trial.parameters,
         warnings=sorted({_first_line(found.category, found.message) for found in caught})[:5],
-        seconds=tuning_seconds + seconds,
+        seconds=tuning_seconds + trial.fit_seconds + trial.predict_seconds,
+        # Each method is charged for the shared preprocessing, or one with a PCA of its own would look slow.
+        fit_seconds=tuning_seconds + shared.fit_seconds + trial.fit_seconds,
+        predict_seconds=shared.predict_seconds + trial.predict_seconds,
         tuning=tuning,
         imported=importer.untraced(task.methods[key]),
-        dimensions=inputs.dimensions(method.takes, verdict.axes),
+        dimensions=shared.dimensions or (trial.axes if "dimensions" in task.preprocessing else None),
     )
 
 
-def _try(
-    task: Task, threads: int, method: Method, inputs: Inputs, labels: np.ndarray
-) -> tuple[SimpleNamespace, dict[str, Any], float]:
-    """Fit and classify. Returns the verdict, the estimator's parameters and the seconds that it took."""
+def _try(task: Task, threads: int, method: Method, inputs: Inputs, labels: np.ndarray) -> _Trial:
     with threadpool_limits(1):  # so that rounding does not depend on --jobs
         train, test = inputs.take(method.takes)
     estimator = _build(method, task)
     parameters = resolved_parameters(estimator)
     with threadpool_limits(threads):
-        start = time.perf_counter()
-        estimator.fit(train, labels.copy())
-        verdict = _classify(estimator, test)
-        seconds = time.perf_counter() - start
-    verdict.labels = _checked(verdict.labels, len(test), labels.max() + 1)
-    return verdict, parameters, seconds
+        _, fit_seconds = timed(estimator.fit, train, labels.copy())
+        trial, predict_seconds = timed(_classify, estimator, test)
+    trial.labels = _checked(trial.labels, len(test), labels.max() + 1)
+    return replace(trial, parameters=parameters, fit_seconds=fit_seconds, predict_seconds=predict_seconds)
 
 
 def _held_out_labels(
     task: Task, threads: int, method: Method, inputs: Inputs, labels: np.ndarray
 ) -> np.ndarray:
-    verdict, _, _ = _try(task, threads, method, inputs, labels)
-    verdict.labels[np.flatnonzero(verdict.abstained)] = -1
-    return verdict.labels
+    trial = _try(task, threads, method, inputs, labels)
+    trial.labels[np.flatnonzero(trial.abstained)] = -1
+    return trial.labels
 
 
 def _build(method: Method, task: Task) -> Any:
@@ -116,17 +127,14 @@ def _number_by_appearance(labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return classes[order], np.argsort(order)[inverse]
 
 
-def _classify(estimator: Any, samples: np.ndarray) -> SimpleNamespace:
+def _classify(estimator: Any, samples: np.ndarray) -> _Trial:
     estimator, samples = final_step(estimator, samples)
-    verdict = estimator.classify(samples) if hasattr(estimator, "classify") else None
-    axes = getattr(estimator, "n_components_", None)
-    axes = int(axes) if isinstance(axes, Integral) else None
+    count = getattr(estimator, "n_components_", None)
+    axes = int(count) if isinstance(count, Integral) else None
+    verdict: Any = estimator.classify(samples) if hasattr(estimator, "classify") else None
     if hasattr(verdict, "abstained"):
-        fields = ("labels", "abstained", "gap", "converged")
-        return SimpleNamespace(axes=axes, **{field: getattr(verdict, field) for field in fields})
-    return SimpleNamespace(
-        axes=axes, labels=estimator.predict(samples), abstained=[], gap=None, converged=None
-    )
+        return _Trial(verdict.labels, verdict.abstained, verdict.gap, verdict.converged, axes)
+    return _Trial(estimator.predict(samples), axes=axes)
 
 
 def _checked(predictions: Any, count: int, n_classes: int) -> np.ndarray:
@@ -145,8 +153,7 @@ def _first_line(kind: type, message: object) -> str:
 
 def _describe(error: BaseException, method: Method) -> str:
     """The error, and the last line of the user's own code that it passed through."""
-    packages = {target.package for target in import_paths_in(method.recipe(), method.folder)}
-    own = packages - {"euler_bench", "sklearn"}
+    own = {"__main__", *(path.package for path in own_import_paths(method))}
     places = [
         f" ({Path(frame.f_code.co_filename).name}, line {line})"
         for frame, line in traceback.walk_tb(error.__traceback__)

@@ -1,24 +1,23 @@
 """Break cells into jobs, one for each record, and group the missing ones into tasks."""
 
-import os
 import platform
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cache, cached_property
 from importlib.metadata import version
-from pathlib import Path
 from typing import Self
 
 from euler_bench.data.dataset import Catalogue
 from euler_bench.errors import UserError
 from euler_bench.experiments.hashing import digest, file_state
 from euler_bench.experiments.keys import code_digest, library_versions, split_digest
-from euler_bench.experiments.methods.tracing import method_identity, own_code_digest
+from euler_bench.experiments.methods.tracing import method_identity, own_code_digest, source_texts
 from euler_bench.experiments.record import Outcome, Record
+from euler_bench.experiments.store import relative_path
 from euler_bench.experiments.tasks import Task
 from euler_bench.protocols.cell import Cell
-from euler_bench.protocols.splits import Split, make_splits
+from euler_bench.protocols.splits import Split, make_splits, quota
 
 
 @cache
@@ -38,6 +37,7 @@ class Job:
     catalogue: Catalogue
     split: Split
     own_code: str
+    sources: Mapping[str, str]  # the text behind `own_code`
     revision: tuple[str, ...] = ()  # see `beyond`
 
     @property
@@ -67,7 +67,7 @@ class Job:
 
     def record(self, outcome: Outcome) -> Record:
         folder = self.cell.method.folder
-        imported = {_relative(file, folder): state for file, state in outcome.imported.items()}
+        imported = {relative_path(file, folder): state for file, state in outcome.imported.items()}
         return Record(
             key=self.key,
             created=timestamp(),
@@ -76,6 +76,7 @@ class Job:
             method=self.cell.method.name,
             repeat=self.split.repeat,
             seed=self.cell.protocol.seed,
+            quota=quota(self.cell.protocol, self.catalogue),
             preprocessing=self.cell.preprocessing,
             corruption=self.cell.corruption._asdict() if self.cell.corruption else None,
             device=self.cell.device,
@@ -91,30 +92,22 @@ class Job:
         )
 
 
-def _relative(file: str, folder: Path) -> str:
-    """Records are shared, so they name as little of this machine as they can."""
-    try:
-        return Path(os.path.relpath(file, folder)).as_posix()
-    except ValueError:  # on another drive
-        return file
-
-
 class Planner:
     """Remembers splits and code digests, which many cells share."""
 
     def __init__(self) -> None:
         self._splits: dict[str, list[Split]] = {}
-        self._own_code: dict[str, str] = {}
+        self._own_code: dict[str, tuple[str, dict[str, str]]] = {}
 
     def jobs(self, cell: Cell, catalogue: Catalogue) -> list[Job]:
         _check(cell, catalogue)
-        protocol = cell.protocol.model_dump_json(include={"data", "split", "repeats", "seed"})
+        protocol = catalogue.fingerprint + cell.protocol.model_dump_json(include={"split", "repeats", "seed"})
         if protocol not in self._splits:
             self._splits[protocol] = make_splits(cell.protocol, catalogue)
         method = method_identity(cell.method)
         if method not in self._own_code:
-            self._own_code[method] = own_code_digest(cell.method)
-        return [Job(cell, catalogue, split, self._own_code[method]) for split in self._splits[protocol]]
+            self._own_code[method] = own_code_digest(cell.method), source_texts(cell.method)
+        return [Job(cell, catalogue, split, *self._own_code[method]) for split in self._splits[protocol]]
 
 
 def _check(cell: Cell, catalogue: Catalogue) -> None:

@@ -3,14 +3,13 @@
 import hashlib
 from functools import cache
 from importlib.metadata import version
-from pathlib import Path
 
 import numpy as np
 
 from euler_bench.experiments.hashing import digest, files_digest
 from euler_bench.protocols.splits import Split
+from euler_bench.shipped import PACKAGE
 
-_PACKAGE = Path(__file__).resolve().parent.parent
 NUMERICAL_LIBRARIES = ("numba", "numpy", "pillow", "scikit-learn", "scipy")
 NUMERICAL_CODE = (
     "classifiers/**/*.py",
@@ -36,9 +35,9 @@ def library_versions() -> dict[str, str]:
 
 @cache
 def package_digest(patterns: tuple[str, ...]) -> str:
-    matches = {pattern: list(_PACKAGE.glob(pattern)) for pattern in patterns}
+    matches = {pattern: list(PACKAGE.glob(pattern)) for pattern in patterns}
     if unmatched := [pattern for pattern, paths in matches.items() if not paths]:
-        raise FileNotFoundError(f"{_PACKAGE} has no {unmatched[0]}, which the records' keys must cover")
+        raise FileNotFoundError(f"{PACKAGE} has no {unmatched[0]}, which the records' keys must cover")
     return files_digest(path for paths in matches.values() for path in paths)
 
 

@@ -1,16 +1,24 @@
 """Turn one split's samples into what each method takes. Only training samples are fitted on."""
 
 from collections.abc import Callable, Mapping
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from euler_bench.features.pca import Projector
 from euler_bench.features.resize import downsampled_shape, resize
 from euler_bench.numerics.devices import find_device
+from euler_bench.numerics.stopwatch import timed
 
 Pair = tuple[np.ndarray, np.ndarray]  # training and test samples
+
+
+class Prepared(NamedTuple):
+    samples: Pair
+    fit_seconds: float = 0  # fitting the PCA, and transforming the training samples
+    predict_seconds: float = 0
+    dimensions: int | None = None  # the axes or the pixels that are left
 
 
 class Inputs:
@@ -24,20 +32,15 @@ class Inputs:
 
     def take(self, form: str) -> Pair:
         """Copies, so that a method which works in place cannot change the next one's input."""
-        forms: dict[str, Callable[[], Pair]] = {
-            "features": lambda: self._features,
-            "images": lambda: self._images,
-            "rebuilt-images": self._rebuilt_images,
-        }
-        return _both(lambda samples: np.array(samples, np.float64, order="C"), forms[form]())
+        train, test = (np.array(each, np.float64, order="C") for each in self.prepared(form).samples)
+        return (_rows(train), _rows(test)) if form == "features" else (train, test)
 
-    def dimensions(self, form: str, own_axes: int | None) -> int | None:
-        """The pixels or the axes that a method really got. One that takes images finds its `own_axes`."""
+    def prepared(self, form: str) -> Prepared:
         if "pixels" in self._parameters:
-            return self._images[0][0].size
-        if "dimensions" in self._parameters and form == "images":
-            return own_axes
-        return None if self._projector is None else len(self._projector.axes)
+            return self._downsampled
+        if "dimensions" not in self._parameters or form == "images":
+            return Prepared(self._samples)
+        return self._projected if form == "features" else self._rebuilt
 
     def holding_out(self, held: np.ndarray) -> "Inputs":
         """The training samples alone, with those that the mask picks in the place of test samples."""
@@ -45,36 +48,35 @@ class Inputs:
         return Inputs(train[~held], train[held], self._parameters, self._device)
 
     @cached_property
-    def _images(self) -> Pair:
-        if "pixels" not in self._parameters:
-            return self._samples
+    def _downsampled(self) -> Prepared:
         _, height, width = self._samples[0].shape
         shape = downsampled_shape((height, width), self._parameters["pixels"])
-        return _both(lambda images: resize(images, shape), self._samples)
+        return self._transformed(partial(resize, shape=shape), 0, shape[0] * shape[1])
 
     @cached_property
-    def _projector(self) -> Projector | None:
-        if "dimensions" not in self._parameters:
-            return None
-        return Projector.fit(
-            _rows(self._samples[0]), self._parameters["dimensions"], find_device(self._device)
+    def _pca(self) -> tuple[Projector, float]:
+        dimensions, device = self._parameters["dimensions"], find_device(self._device)
+        return timed(lambda: Projector.fit(_rows(self._samples[0]), dimensions, device))
+
+    @cached_property
+    def _projected(self) -> Prepared:
+        (projector, seconds), centre = self._pca, self._parameters["centre"]
+        return self._transformed(
+            lambda x: projector.project(_rows(x), centre=centre), seconds, len(projector.axes)
         )
 
     @cached_property
-    def _features(self) -> Pair:
-        if (projector := self._projector) is None:
-            return _both(_rows, self._images)
-        centre = self._parameters["centre"]
-        return _both(lambda samples: projector.project(_rows(samples), centre=centre), self._samples)
+    def _rebuilt(self) -> Prepared:
+        projector, seconds = self._pca
+        return self._transformed(
+            lambda x: projector.rebuild(_rows(x)).reshape(x.shape), seconds, len(projector.axes)
+        )
 
-    def _rebuilt_images(self) -> Pair:
-        if (projector := self._projector) is None:
-            return self._images
-        return _both(lambda images: projector.rebuild(_rows(images)).reshape(images.shape), self._samples)
-
-
-def _both(function: Callable[[np.ndarray], np.ndarray], pair: Pair) -> Pair:
-    return function(pair[0]), function(pair[1])
+    def _transformed(
+        self, transform: Callable[[np.ndarray], np.ndarray], fitting: float, dimensions: int
+    ) -> Prepared:
+        (train, training), (test, testing) = (timed(transform, samples) for samples in self._samples)
+        return Prepared((train, test), fitting + training, testing, dimensions)
 
 
 def _rows(samples: np.ndarray) -> np.ndarray:

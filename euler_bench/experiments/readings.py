@@ -52,6 +52,8 @@ def _replace_fields(method: Method, reading: Reading) -> Method:
         return method
     changes = reading.methods[method.name]
     if isinstance(changes, str):
-        return built_in_method(changes).model_copy(update={"name": method.name, "label": method.label})
+        return built_in_method(changes).model_copy(
+            update={key: getattr(method, key) for key in ("name", "label", "latex", "is_relabelled")}
+        )
     fields = dict(method) | changes | {"folder": reading.folder}
     return validate(Method, fields, f"methods.{method.name}")

@@ -24,6 +24,8 @@ class Outcome(BaseModel):
     resolved_parameters: dict[str, Any]
     warnings: list[str]
     seconds: float
+    fit_seconds: float | None = None
+    predict_seconds: float | None = None
     tuning: Tuning | None = None
     dimensions: int | None = None  # the axes that PCA really kept, or the pixels that downsampling left
     imported: dict[str, str] = {}  # the state of each file that it ran and its key does not cover
@@ -38,6 +40,7 @@ class Record(Outcome):
     method: str
     repeat: int
     seed: int
+    quota: dict[str, Any] | None = None  # a random split's rule; empty for a fixed one
     preprocessing: dict[str, Any]
     corruption: dict[str, Any] | None = None
     device: str = "cpu"

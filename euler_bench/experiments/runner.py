@@ -11,6 +11,7 @@ from euler_bench.errors import MissingDataError
 from euler_bench.experiments.data_cache import DataCache
 from euler_bench.experiments.executors.local import LocalExecutor
 from euler_bench.experiments.jobs import Job, Planner, group_into_tasks
+from euler_bench.experiments.methods.tracing import source_texts
 from euler_bench.experiments.progress import Progress, tell
 from euler_bench.experiments.record import Record
 from euler_bench.experiments.store import RecordStore
@@ -23,7 +24,7 @@ class Workspace:
     """Where the data is, where results go, and what runs the work."""
 
     data_dir: Path
-    out: Path
+    out: Path | None  # None stores nothing
     force: bool = False
     executor: Executor = field(default_factory=LocalExecutor)
     tell: Callable[[str], None] = tell
@@ -46,6 +47,8 @@ class Result:
     records: tuple[Record, ...] = ()
     failure: str | None = None  # why the method failed
     missing: str | None = None  # how to get the data set
+    traceback: str = ""  # of the failure
+    sources: Mapping[str, str] = field(default_factory=dict)  # the text of a user's method, by file
 
 
 def compute(cells: Iterable[Cell], workspace: Workspace) -> list[Result]:
@@ -101,6 +104,7 @@ def _result(jobs: list[Job], done: Mapping[str, Record | Failure]) -> Result:
     cell, catalogue, records = jobs[0].cell, jobs[0].catalogue, []
     for job in jobs:
         if isinstance(record := done[job.key], Failure):
-            return Result(cell, catalogue, failure=record.cause)
+            return Result(cell, catalogue, failure=record.cause, traceback=record.traceback)
         records.append(record)
-    return Result(cell, catalogue, tuple(records))
+    imported = source_texts(cell.method, {name for record in records for name in record.imported})
+    return Result(cell, catalogue, tuple(records), sources={**imported, **jobs[0].sources})

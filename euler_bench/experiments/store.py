@@ -24,13 +24,17 @@ def writing_in(folder: Path) -> Iterator[None]:
         ) from None
 
 
+def as_bytes(content: str | bytes) -> bytes:
+    return content.encode(errors="backslashreplace") if isinstance(content, str) else content
+
+
 def write_atomically(path: Path, content: str | bytes) -> None:
     """A reader sees the old file or the whole new one, whatever becomes of this process."""
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
         with writing_in(path.parent):
             with partial.open("wb") as file:
-                file.write(content.encode(errors="backslashreplace") if isinstance(content, str) else content)
+                file.write(as_bytes(content))
                 file.flush()
                 os.fsync(file.fileno())
             partial.replace(path)
@@ -89,11 +93,15 @@ def _read(path: Path) -> Record | None:
 
 
 class RecordStore:
-    def __init__(self, out: Path, tell: Callable[[str], None]) -> None:
-        self._folder, self._tell = out / "records", tell
+    """With no folder, it holds nothing and keeps nothing."""
+
+    def __init__(self, out: Path | None, tell: Callable[[str], None]) -> None:
+        self._folder, self._tell = out and out / "records", tell
 
     def read(self, key: str) -> Record | None:
-        path = self._path(key)
+        if self._folder is None:
+            return None
+        path = self._folder / f"{key}.json"
         try:
             record = _read(path)
         except (FileNotFoundError, NotADirectoryError):
@@ -103,13 +111,20 @@ class RecordStore:
         return record
 
     def write(self, record: Record) -> None:
-        write_atomically(self._path(record.key), record.model_dump_json() + "\n")
+        if self._folder:
+            write_atomically(self._folder / f"{record.key}.json", record.model_dump_json() + "\n")
 
     def check_writable(self) -> None:
         """Fail before the work, not after it."""
-        probe = self._folder / f".{uuid.uuid4().hex}.partial"
-        write_atomically(probe, "\n")
-        probe.unlink()
+        if self._folder:
+            probe = self._folder / f".{uuid.uuid4().hex}.partial"
+            write_atomically(probe, "\n")
+            probe.unlink()
 
-    def _path(self, key: str) -> Path:
-        return self._folder / f"{key}.json"
+
+def relative_path(file: str | Path, folder: Path) -> str:
+    """Results are shared, so they name as little of this machine as they can."""
+    try:
+        return Path(os.path.relpath(file, folder)).as_posix()
+    except ValueError:  # on another drive
+        return str(file)

@@ -28,9 +28,22 @@ def parse_axes(texts: Iterable[str]) -> Axes:
         values = parse_yaml(f"[{listed}]", text)
         if not isinstance(values, list):
             raise UserError(f"{text}: its brackets do not match. Write it as NAME=V1,V2.")
-        _refuse_large(len(values))
-        values = [None if value == "None" else value for value in values]
-        axes[key] = [value for number, value in enumerate(values) if value not in values[:number]]
+        axes[key] = [None if value == "None" else value for value in values]
+    return checked_axes(axes)
+
+
+def checked_axes(given: Mapping[str, Any]) -> Axes:
+    if (
+        not isinstance(given, Mapping)
+        or not given
+        or not all(isinstance(v, list) and v for v in given.values())
+    ):
+        raise UserError("Say what to vary, with a list of values for each name, as in {'gamma': [0.5, 1]}.")
+    _refuse_large(max(map(len, given.values())))
+    axes = {
+        setting_key(key): [value for number, value in enumerate(values) if value not in values[:number]]
+        for key, values in given.items()
+    }
     _refuse_large(math.prod(map(len, axes.values())))
     return axes
 

@@ -34,6 +34,7 @@ class Task:
 @dataclass(frozen=True)
 class Failure:
     cause: str
+    traceback: str = ""
 
 
 Reply = tuple[str, Outcome | Failure]  # a record's key, and what became of it

@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from itertools import islice, product
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import Field, JsonValue, field_validator
+from pydantic import Field, InstanceOf, JsonValue, field_validator
 
 from euler_bench.errors import UserError
 from euler_bench.protocols.documents import Schema, is_yaml, validate
@@ -31,9 +32,22 @@ class Component(Schema):
         return target
 
 
+@dataclass(frozen=True)
+class Pickled:
+    """An estimator object of a script's or a notebook's."""
+
+    payload: bytes = field(repr=False, compare=False)
+    digest: str  # of its parameters and of the code that travels with it
+    modules: tuple[str, ...]  # the user's own, which a worker must import
+    parameters: dict[str, Any]
+    uses_euler_bench: bool
+    source: str = field(default="", repr=False, compare=False)
+
+
 class Method(Component):
     name: str = Field(min_length=1)
     label: str = Field(min_length=1)
+    latex: bool = False  # whether the label is written in LaTeX
     description: str = ""
     note: str = ""  # a footnote in every table that shows the method
     before: tuple[Component, ...] = ()  # transformers, fitted on the training samples
@@ -42,6 +56,10 @@ class Method(Component):
     candidates: tuple[dict[str, JsonValue], ...] = ()  # parameters to choose among, by cross-validation
     folds: int = Field(default=3, ge=2, le=100)
     folder: Path = Field(exclude=True)  # where its own modules are looked for
+    is_relabelled: bool = Field(default=False, exclude=True)
+    pickled: InstanceOf[Pickled] | None = Field(
+        default=None, exclude=True
+    )  # then `estimator` is only its name
 
     @field_validator("candidates", mode="before")
     @classmethod
@@ -63,13 +81,34 @@ class Method(Component):
         return self.folder == METHODS.folder
 
     @property
+    def as_named(self) -> str:
+        """What the user called it: one of ours by its name, unless it was given a label."""
+        return self.name if self.name in METHODS.names() and not self.is_relabelled else self.label
+
+    @property
+    def uses_euler_bench(self) -> bool:
+        return self.pickled.uses_euler_bench if self.pickled else self.estimator.startswith("euler_bench")
+
+    @property
     def needs_images(self) -> bool:
         return self.takes != "features" and not self.vectors
 
     def recipe(self) -> dict[str, Any]:
         """All of the entry that can change a prediction."""
         tuning = {"candidates", "folds"} if self.candidates else set()
-        return self.model_dump(mode="json", include={"estimator", "parameters", "before", "takes", *tuning})
+        recipe = self.model_dump(mode="json", include={"estimator", "parameters", "before", "takes", *tuning})
+        return recipe | {"object": self.pickled.parameters} if self.pickled else recipe
+
+    def labelled(self, label: str) -> Self:
+        """`latex:` before a label marks it as LaTeX."""
+        text = label.removeprefix("latex:").strip()
+        return (
+            self.model_copy(
+                update={"label": text, "latex": label.startswith("latex:"), "is_relabelled": True}
+            )
+            if text
+            else self
+        )
 
     def fixed_at(self, parameters: dict[str, Any]) -> Self:
         """With these parameters set, and no longer chosen among the candidates."""
@@ -104,17 +143,31 @@ def find_method(spec: str, folder: Path = Path(), source: str = "--method") -> M
         method = method_from_entry({"estimator": target}, folder, source)
     else:
         method = METHODS.find(target, folder, source)
-    return method.model_copy(update={"label": label}) if label else method
+    return method.labelled(label)
 
 
 def distinct_methods(methods: Iterable[Method]) -> tuple[Method, ...]:
-    """Drop repeats, and refuse two methods that a reader could not tell apart."""
+    """Drop repeats, and refuse two with one label. Those of one name (an ablation) go by label."""
     unique: list[Method] = []
     for method in methods:
         if method not in unique:
             unique.append(method)
-    for key, cure in (("label", "LABEL=SPEC"), ("name", "`name:` in a YAML entry")):
+    names = Counter(method.name for method in unique)
+    unique = [
+        each.model_copy(update={"name": each.label})
+        if names[each.name] > 1 and not _is_as_shipped(each)
+        else each
+        for each in unique
+    ]
+    for key in ("label", "name"):
         for word, count in Counter(getattr(method, key) for method in unique).items():
             if count > 1:
-                raise UserError(f"Two methods have the {key} '{word}'. Give one another, with {cure}.")
+                raise UserError(
+                    f"Two methods have the {key} '{word}'. Give one another, with LABEL=SPEC or, from "
+                    "Python, methods={LABEL: METHOD}."
+                )
     return tuple(unique)
+
+
+def _is_as_shipped(method: Method) -> bool:
+    return method.name in METHODS.names() and method == built_in_method(method.name)

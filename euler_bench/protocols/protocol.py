@@ -78,6 +78,7 @@ class Preprocessing(Schema):
 class Protocol(Schema):
     name: str = Field(min_length=1)
     label: str = Field(min_length=1)
+    latex: bool = False  # whether the label is written in LaTeX
     description: str = ""
     note: str = ""  # a footnote in every table that shows the protocol
     method_notes: dict[str, str] = Field(

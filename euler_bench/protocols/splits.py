@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -28,6 +29,12 @@ def resolved_rule(rule: SplitRule, catalogue: Catalogue) -> SplitRule:
     if catalogue.fixed_train is not None:
         return SplitRule(given=True)
     return SplitRule(train_fraction=DEFAULT_FRACTION)
+
+
+def quota(protocol: Protocol, catalogue: Catalogue) -> dict[str, Any]:
+    """The rule by which training samples are drawn. Empty if they are fixed."""
+    rule = resolved_rule(protocol.split, catalogue)
+    return rule.model_dump(include={"train_per_class", "train_fraction"}, exclude_none=True)
 
 
 def make_splits(protocol: Protocol, catalogue: Catalogue) -> list[Split]:

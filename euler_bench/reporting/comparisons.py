@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from euler_bench.experiments.runner import Result
 from euler_bench.reporting.statistics import Estimate, are_paired, compare, holm
-from euler_bench.reporting.summary import Comparison, Summary, rows_of, summarise
+from euler_bench.reporting.summary import Comparison, Measured, Summary, rows_of
 
 
-def compared_summaries(results: Sequence[Result]) -> list[Summary]:
-    """For results whose data is present. A failed method is compared with none."""
-    cells = [summarise(result) for result in results]
+def compared_summaries(results: Sequence[Measured]) -> list[Summary]:
+    """A cell with no records is compared with none."""
+    cells = [result.summary() for result in results]
     for (one, first), (other, second) in combinations(zip(cells, results, strict=True), 2):
         if one.row == other.row and are_paired(first, second):
             estimate = compare(first, second)

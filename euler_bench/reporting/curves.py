@@ -10,8 +10,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from euler_bench.reporting import plots
-from euler_bench.reporting.layout import one_line, spelt_value
+from euler_bench.reporting.layout import one_line
 from euler_bench.reporting.summary import Summary
+from euler_bench.reporting.wording import spelt_value
 
 Curves = Mapping[str, Sequence[Summary]]  # by each line's label
 

@@ -4,19 +4,33 @@ import csv
 import io
 import json
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
-from euler_bench.reporting.latex import as_latex
-from euler_bench.reporting.layout import Table
-from euler_bench.reporting.plain import as_markdown, as_text
+from euler_bench.reporting.latex import as_latex, as_tabular
+from euler_bench.reporting.layout import Footnotes
+from euler_bench.reporting.main_table import lay_out
+from euler_bench.reporting.plain import Console, as_markdown
 from euler_bench.reporting.side_tables import layouts
 from euler_bench.reporting.summary import Summary
+from euler_bench.reporting.table import Table
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def text(tables: Sequence[Table], width: int = 100, encoding: str = "utf-8") -> str:
-    return "\n\n".join(as_text(layout, width, encoding) for table in tables for layout in layouts(table))
+    console, footnotes = Console(width, encoding), Footnotes()
+    return console.text(
+        [layout for table in tables for layout in layouts(_turned(table, console), footnotes)]
+    )
+
+
+def _turned(table: Table, console: Console) -> Table:
+    """Unless the user has chosen, the way up that needs the fewest blocks."""
+    if table.view.transpose is not None or console.fits(lay_out(table)):
+        return table
+    ways = [replace(table, view=table.view.model_copy(update={"transpose": way})) for way in (True, False)]
+    return min(ways, key=lambda way: len(list(lay_out(way).blocks(console.fits))))
 
 
 def markdown(tables: Sequence[Table]) -> str:
@@ -25,6 +39,10 @@ def markdown(tables: Sequence[Table]) -> str:
 
 def latex(tables: Sequence[Table]) -> str:
     return "\n".join(as_latex(layout) for table in tables for layout in layouts(table))
+
+
+def tabular(tables: Sequence[Table]) -> str:
+    return "\n".join(as_tabular(layout) for table in tables for layout in layouts(table))
 
 
 def json_list(tables: Sequence[Table]) -> str:
@@ -40,19 +58,21 @@ def csv_rows(tables: Sequence[Table]) -> str:
     return buffer.getvalue()
 
 
-# By the name that --format takes: the file suffix, and the renderer.
+# By the name that --format takes: the suffix of the file that is saved, if one is, and the renderer.
 FORMATS: dict[str, tuple[str, Callable[[Sequence[Table]], str]]] = {
     "text": (".txt", text),
     "markdown": (".md", markdown),
     "csv": (".csv", csv_rows),
     "json": (".json", json_list),
     "latex": (".tex", latex),
+    "tabular": ("", tabular),
 }
 
 
-def files(table: Table) -> dict[str, str]:
-    """In every format, for `Experiment.save`. The JSON file is the manifest: it names each cell's records."""
-    return {"tables/{}" + suffix: render([table]) for suffix, render in FORMATS.values()}
+def files(table: Table, name: str) -> dict[str, str]:
+    """In each format that is saved. The JSON file is the manifest: it names each cell's records."""
+    named = [replace(table, stem=name)]
+    return {f"tables/{name}{suffix}": render(named) for suffix, render in FORMATS.values() if suffix}
 
 
 def _objects(tables: Sequence[Table]) -> list[dict[str, Any]]:

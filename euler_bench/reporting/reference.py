@@ -11,8 +11,8 @@ from euler_bench.experiments.jobs import timestamp, versions
 from euler_bench.experiments.store import refuse_newer, write_atomically
 from euler_bench.protocols.cell import Cell
 from euler_bench.reporting.formats import markdown
-from euler_bench.reporting.layout import Table
 from euler_bench.reporting.summary import Summary
+from euler_bench.reporting.table import Table, View
 
 FORMAT = 1
 FILE_NAME = "reference.json"
@@ -55,4 +55,6 @@ def write_reference(tables: Sequence[Table], command: str, folder: Path) -> None
     reference = Reference(command=command, created=timestamp(), versions=versions(), cells=cells)
     write_atomically(folder / FILE_NAME, reference.model_dump_json(indent=1) + "\n")
     for table in tables:
-        write_atomically(folder / f"{table.name}.md", markdown([reference.labelled(table)]))
+        write_atomically(
+            folder / f"{table.name}.md", markdown([reference.labelled(table).seen_as(View(stats=True))])
+        )

@@ -2,46 +2,61 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
-from euler_bench.reporting.layout import Entry, Layout, Table, lay_out, one_line, row_label, spelt
+from euler_bench.reporting.layout import Entry, Footnotes, Layout, one_line
+from euler_bench.reporting.main_table import lay_out, row_label
 from euler_bench.reporting.summary import Comparison, Summary, rows_of
+from euler_bench.reporting.table import Table
+from euler_bench.reporting.wording import spelt
 
 MOST_METHODS = 4  # for which every pair is printed
 
 _TESTS = {
+    "corrected-t": "Corrected resampled t-test.",  # in tables that were stored with it
     "two-way": "Two-way t-test, which allows for other samples and other training sets.",
     "class-bootstrap": "Classes (people) resampled; the training images are taken as fixed.",
     "sample-bootstrap": "Test samples resampled; the training images are taken as fixed.",
 }
 
 
-def layouts(table: Table) -> list[Layout]:
-    """The table, and those of its supplements that have anything in them."""
-    return [layout for layout in (lay_out(table), differences(table), choices(table)) if layout.groups]
+def layouts(table: Table, footnotes: Footnotes | None = None) -> list[Layout]:
+    """The table, and those of its side tables that are wanted and have anything in them."""
+    main = lay_out(table, footnotes)
+    sides = {"choices": choices(table)}
+    if table.view.stats:
+        sides = {"pairs": differences(table), **sides}
+    named = [
+        replace(side, kind=name, name=f"{main.name}-{name}", latex_labels=main.latex_labels)
+        for name, side in sides.items()
+    ]
+    return [layout for layout in (main, *named) if layout.groups]
 
 
 def differences(table: Table) -> Layout:
     rows = list(rows_of(table.cells).values())
-    tests = list(dict.fromkeys(each.test for cell in table.cells for each in cell.comparisons))
+    tests: dict[str, dict[str, None]] = {}  # the protocols that each was used on
     groups = []
     for row in rows:
         lines = [_line(cell, row[each.against], each) for cell, each in _pairs(row)]
         if lines:
             cell = next(cell for cell in row.values() if cell.comparisons)
-            marks = (tests.index(cell.comparisons[0].test) + 1,) if len(tests) > 1 else ()
-            label = Entry(row_label(cell, table.names_preprocess), marks)
+            label = Entry(row_label(cell, table.names_preprocess))
+            tests.setdefault(cell.comparisons[0].test, {})[cell.protocol_label] = None
             groups.append([[Entry() if number else label, *line] for number, line in enumerate(lines)])
     notes = [
         "p is two-sided, and Holm-adjusted over all pairs of methods in a row. Intervals are not adjusted."
     ]
     if any(len(row) > MOST_METHODS for row in rows):
-        notes.append("Only the pairs with each row's best method are printed; JSON and CSV have them all.")
+        notes.append("Only pairs with the best method or one of yours are printed; JSON and CSV have all.")
     if any(each.low is None for cell in table.cells for each in cell.comparisons):
         notes.append("n/a: no error can be estimated from one random split, or if nothing varies.")
     header = [Entry(text) for text in ("", "", "difference", "95% interval", "Holm p")]
-    described = [_TESTS[test] for test in tests]
-    footnotes, notes = (described, notes) if len(tests) > 1 else ([], [*described, *notes])
-    return Layout("Paired differences, in points", header, groups, 2, footnotes, notes)
+    described = [
+        one_line(f"{'; '.join(protocols)}: {_TESTS[test]}") if len(tests) > 1 else _TESTS[test]
+        for test, protocols in tests.items()
+    ]
+    return Layout("Paired differences, in points", header, groups, 2, [], [*described, *notes])
 
 
 def choices(table: Table) -> Layout:
@@ -59,14 +74,18 @@ def choices(table: Table) -> Layout:
 
 
 def _pairs(row: dict[str, Summary]) -> Iterator[tuple[Summary, Comparison]]:
-    """Each later column minus each earlier one; or, of many methods, the best minus each other."""
-    if len(row) > MOST_METHODS:
-        best = max(row.values(), key=lambda cell: -1 if cell.mean is None else cell.mean)
-        yield from ((best, each) for each in best.comparisons)
-        return
-    place = list(row).index
-    for cell in row.values():
-        yield from ((cell, each) for each in cell.comparisons if place(each.against) < place(cell.method))
+    """Each later column minus each earlier one. Of many methods, only the best's pairs and the user's."""
+    place, best = list(row).index, max(row.values(), key=lambda cell: -1 if cell.mean is None else cell.mean)
+    wanted = {
+        name for name, cell in row.items() if len(row) <= MOST_METHODS or cell is best or not cell.built_in
+    }
+
+    def rank(name: str) -> tuple[bool, int]:
+        return name in wanted, place(name)
+
+    for name, cell in row.items():
+        if name in wanted:
+            yield from ((cell, each) for each in cell.comparisons if rank(each.against) < rank(name))
 
 
 def _line(cell: Summary, other: Summary, comparison: Comparison) -> list[Entry]:

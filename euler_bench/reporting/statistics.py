@@ -1,21 +1,25 @@
 """95% intervals and tests for accuracies, and for differences between methods that share their splits.
 
-docs/statistics.md gives the reasons. For results, call `accuracy_interval` and `compare`.
+docs/methods.md gives the reasons. For results, call `accuracy_interval` and `compare`.
 """
 
 import math
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 
-from euler_bench.experiments.runner import Result
-from euler_bench.protocols.splits import resolved_rule
+from euler_bench.experiments.record import Record
 
 RESAMPLES = 2000
 FEWEST_CLASSES = 10  # below this, classes are no sample from a population
 
 Test = Literal["two-way", "class-bootstrap", "sample-bootstrap"]
+
+
+class HasRecords(Protocol):
+    @property
+    def records(self) -> Sequence[Record]: ...
 
 
 class Estimate(NamedTuple):
@@ -31,24 +35,24 @@ class Estimate(NamedTuple):
     test: Test
 
 
-def accuracy_interval(result: Result) -> tuple[float, float] | None:
+def accuracy_interval(result: HasRecords) -> tuple[float, float] | None:
     """For the mean accuracy of a result that has records."""
-    _, low, high, _, _ = _estimate(result, [100.0 * record.correct for record in result.records])
+    _, low, high, _, _ = _estimate(result.records, [100.0 * record.correct for record in result.records])
     return None if low is None or high is None else (max(low, 0.0), min(high, 100.0))
 
 
-def compare(first: Result, second: Result) -> Estimate:
+def compare(first: HasRecords, second: HasRecords) -> Estimate:
     """The first's accuracy minus the second's."""
     if not are_paired(first, second):
-        raise ValueError(f"{first.cell} and {second.cell} have no results on the same splits")
+        raise ValueError("the two have no results on the same splits")
     pairs = zip(first.records, second.records, strict=True)
-    found = _estimate(first, [100.0 * one.correct - 100.0 * other.correct for one, other in pairs])
+    found = _estimate(first.records, [100.0 * one.correct - 100.0 * other.correct for one, other in pairs])
     if found.low is None or found.high is None:
         return found
     return found._replace(low=max(found.low, -100.0), high=min(found.high, 100.0))
 
 
-def are_paired(first: Result, second: Result) -> bool:
+def are_paired(first: HasRecords, second: HasRecords) -> bool:
     splits = [[(r.fingerprint, r.train, r.test) for r in result.records] for result in (first, second)]
     return bool(first.records) and splits[0] == splits[1]
 
@@ -93,11 +97,16 @@ def bootstrap(scores: np.ndarray, units: np.ndarray, test: Test = "class-bootstr
     return _student(scores.mean(), means.std() * math.sqrt(count / (count - 1)), count - 1, test)
 
 
-def _estimate(result: Result, scores: list[np.ndarray]) -> Estimate:
+def _are_random(records: Sequence[Record]) -> bool:
+    if records[0].quota is not None:
+        return bool(records[0].quota)
+    # Early records do not say. Only AR's protocols repeated a fixed split.
+    return len(records) > 1 and not records[0].protocol.startswith("ar-")
+
+
+def _estimate(records: Sequence[Record], scores: list[np.ndarray]) -> Estimate:
     """`scores` has an array for each record, with a number for each test sample."""
-    assert result.catalogue is not None
-    rule, records = resolved_rule(result.cell.protocol.split, result.catalogue), result.records
-    if not (rule.shots or rule.given):
+    if _are_random(records):
         return two_way(np.array(scores), np.array([record.test for record in records]), len(records[0].train))
     # A cell's mean counts every repeat alike, whatever its number of test samples.
     usual = sum(map(len, scores)) / len(scores)

@@ -2,15 +2,17 @@
 
 import json
 import statistics
-from collections.abc import Iterable
-from typing import Any, Literal
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel
 
+from euler_bench.experiments.record import Record
 from euler_bench.experiments.runner import Result
 from euler_bench.protocols.cell import Cell
 from euler_bench.protocols.paper import published_figure
 from euler_bench.reporting.statistics import accuracy_interval
+from euler_bench.shipped import CONFIGS
 
 Row = tuple[str, str, str]
 
@@ -48,6 +50,8 @@ class Summary(BaseModel):
     abstained: int = 0
     comparable: bool = False
     seconds: float = 0
+    fit_seconds: float | None = None  # the mean over the repeats
+    predict_ms: float | None = None  # for one test sample
     failure: str | None = None
     source: Literal["run", "reference"] = "run"
     settings: dict[str, Any] = {}
@@ -58,6 +62,9 @@ class Summary(BaseModel):
     reading_description: str = ""
     protocol_label: str
     method_label: str
+    method_as_named: str = ""  # in a DataFrame
+    latex_labels: list[str] = []  # those of the two labels that are written in LaTeX
+    built_in: bool = True  # whether the method is one of ours
     protocol_notes: list[str] = []
     method_notes: list[str] = []
     notes: list[str] = []  # on this cell alone
@@ -82,14 +89,36 @@ def rows_of(cells: Iterable[Summary], by_preprocess: bool = True) -> dict[Row, d
     return rows
 
 
+class Measured(NamedTuple):
+    """A cell's names and notes, with the records that give its figures."""
+
+    heading: Summary
+    records: Sequence[Record]
+
+    @classmethod
+    def of(cls, result: Result, point: Mapping[str, Any] | None = None) -> Self:
+        """For a result whose data set is present."""
+        return cls(_heading(result, point or {}), result.records)
+
+    def summary(self) -> Summary:
+        if not self.records:
+            return self.heading
+        figures, paper = _figures(self), self.heading.paper_mean
+        difference = None if paper is None else figures["mean"] - paper
+        return self.heading.model_copy(update=figures | {"difference": difference, "comparisons": []})
+
+
 def summarise(result: Result) -> Summary:
     """For a result whose data set is present."""
+    return Measured.of(result).summary()
+
+
+def _heading(result: Result, point: Mapping[str, Any]) -> Summary:
     cell, catalogue = result.cell, result.catalogue
     assert catalogue is not None
-    figures = _measured(result) if result.records else {}
+    figures: dict[str, Any] = {}
     if figure := published_figure(cell):
         figures.update(paper_mean=figure[0], paper_std=figure[1], comparable=catalogue.comparable)
-        figures.update(difference=figures["mean"] - figure[0] if result.records else None)
     if cell.reading:
         as_read = cell.treatment == cell.reading.read
         description = cell.reading.description if as_read else "altered by further settings"
@@ -101,8 +130,12 @@ def summarise(result: Result) -> Summary:
         failure=result.failure,
         preprocessing=cell.preprocessing,
         settings=dict(cell.changes),
+        point=dict(point),
+        built_in=cell.method.folder.is_relative_to(CONFIGS),
+        latex_labels=[each.label for each in (cell.protocol, cell.method) if each.latex],
         protocol_label=cell.protocol.label,
         method_label=cell.method.label,
+        method_as_named=cell.method.as_named,
         protocol_notes=list(filter(None, [cell.protocol.note, *catalogue.notes, _corruption_note(cell)])),
         method_notes=list(filter(None, [cell.method.note])),
         notes=_cell_notes(cell),
@@ -124,7 +157,7 @@ def _corruption_note(cell: Cell) -> str:
     return f"The test images are corrupted: {cell.corruption.kind}, level {cell.corruption.level:g}."
 
 
-def _measured(result: Result) -> dict[str, Any]:
+def _figures(result: Measured) -> dict[str, Any]:
     records = result.records
     accuracies = [record.accuracy for record in records]
     low, high = accuracy_interval(result) or (None, None)
@@ -142,5 +175,14 @@ def _measured(result: Result) -> dict[str, Any]:
         "unconverged": sum(len(record.unconverged) for record in records),
         "abstained": sum(len(record.abstained) for record in records),
         "seconds": round(sum(record.seconds for record in records), 4),
+        **mean_times([(r.fit_seconds, r.predict_seconds, len(r.test)) for r in records]),
         "records": [record.key for record in records],
     }
+
+
+def mean_times(repeats: Sequence[tuple[Any, Any, int]]) -> dict[str, float | None]:
+    """From each repeat's seconds of fitting and of predicting, and its number of test samples."""
+    fitting, predicting, counts = zip(*repeats, strict=True)
+    if None in fitting or None in predicting:
+        return {"fit_seconds": None, "predict_ms": None}
+    return {"fit_seconds": statistics.fmean(fitting), "predict_ms": 1000 * sum(predicting) / sum(counts)}

@@ -1,28 +1,65 @@
-"""Tables from results."""
+"""A table of cells, and how it is to be shown."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from euler_bench.experiments.runner import Result
+from euler_bench.experiments.sweep import Point
+from euler_bench.protocols.documents import Schema
 from euler_bench.protocols.paper import table_shapes
 from euler_bench.protocols.reading import find_reading
 from euler_bench.reporting.comparisons import adjusted, compared_summaries
-from euler_bench.reporting.layout import Table
-from euler_bench.reporting.summary import Summary
+from euler_bench.reporting.summary import Measured, Summary
+from euler_bench.reporting.wording import setting_words
+
+OPTIMISTIC = (
+    "These are test accuracies, so the best point's is optimistic. To report a chosen value of a "
+    "method's own parameter, list the values as its `candidates`: the training samples alone then choose."
+)
 
 
-def protocol_table(results: Sequence[Result]) -> Table:
-    """All the cells of one protocol."""
-    protocol, cells = results[0].cell.protocol, tuple(compared_summaries(results))
-    sizes = [
-        f"{cell.n_train} training and {cell.n_test} test samples; {len(cell.accuracies)} repeat(s)."
-        for cell in cells
-        if cell.accuracies
-    ]
+class View(Schema):
+    transpose: bool | None = None  # methods down the side; by default, when they are too many for columns
+    show: Literal["accuracy", "time"] = "accuracy"
+    stats: bool = False
+    no_paper: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    title: str
+    cells: tuple[Summary, ...]
+    names_preprocess: bool = True  # in each row's label; otherwise the title does
+    notes: tuple[str, ...] = ()  # on the table as a whole
+    view: View = View()  # noqa: RUF009  (it is frozen)
+    stem: str = ""  # of its files, which LaTeX's label follows
+
+    def seen_as(self, view: View) -> "Table":
+        cells = tuple(cell.without_paper() for cell in self.cells) if view.no_paper else self.cells
+        return replace(self, cells=cells, view=view)
+
+
+def protocol_table(measured: Sequence[Measured], description: str = "") -> Table:
+    """Any cells. `description` is that of their protocol, if they have only one."""
+    cells = tuple(compared_summaries(measured))
+    names = list(dict.fromkeys(cell.protocol for cell in cells))
+    sizes = {(cell.n_train, cell.n_test, len(cell.accuracies)) for cell in cells if cell.accuracies}
+    repeats = {count for _, _, count in sizes}
+    notes = []
+    if len(sizes) == 1 and (size := min(sizes))[0]:
+        notes.append("{} training and {} test samples; {} repeat(s).".format(*size))
+    elif len(repeats) == 1:
+        notes.append(f"{min(repeats)} repeat(s).")
     # A description speaks of the protocol as it is written.
-    described = protocol.description and not any(key.startswith("train_") for key in cells[0].settings)
-    title = f"{protocol.name}: {protocol.description}" if described else protocol.name
-    return Table(protocol.name, title, cells, notes=tuple(sizes[:1]))
+    resized = any(key.startswith("train_") for cell in cells for key in cell.settings)
+    if len(names) == 1 and description and not resized:
+        title = f"{names[0]}: {description}"
+    else:
+        *others, last = dict.fromkeys(cell.protocol_label for cell in cells)
+        title = f"{', '.join(others)} and {last}" if others else last
+    return Table("-".join(names), title, cells, notes=tuple(notes))
 
 
 def named_table(name: str, cells: Sequence[Summary], absent: Sequence[str] = ()) -> Table:
@@ -37,12 +74,21 @@ def under_reading(table: Table, reading: str | None) -> Table:
     """Name the reading in the title. Each cell that it changed has a footnote already."""
     if reading is None:
         return table
-    name = find_reading(reading).name
-    unchanged = not any(cell.reading for cell in table.cells)
-    notes = (*table.notes, *[f"The reading {name} changes none of these cells."] * unchanged)
+    name, notes = find_reading(reading).name, table.notes
+    if not any(cell.reading for cell in table.cells):
+        notes += (f"The reading {name} changes none of these cells.",)
     return replace(table, title=f"{table.title} (reading: {name})", notes=notes)
 
 
 def results_table(name: str, results: Sequence[Result]) -> Table:
     absent = [result.cell.protocol.label for result in results if result.missing]
-    return named_table(name, compared_summaries([result for result in results if not result.missing]), absent)
+    present = [Measured.of(result) for result in results if not result.missing]
+    return named_table(name, compared_summaries(present), absent)
+
+
+def sweep_table(points: Sequence[Point], results: Sequence[Result]) -> Table:
+    """A row for each point and preprocessing. `points` has one for each result."""
+    cells = tuple(each.summary().without_paper() for each in map(Measured.of, results, points))
+    protocol, keys = results[0].cell.protocol.name, list(points[0])
+    title = f"{protocol}: accuracy against {' and '.join(map(setting_words, keys))}"
+    return Table("-".join(["sweep", protocol, *keys]), title, cells, notes=(OPTIMISTIC,))

@@ -24,7 +24,11 @@ def figure(evidence: Evidence) -> StudyFigure | None:
         *dict.fromkeys(note for cell in cells for note in cell.method_notes),
     ]
     return StudyFigure(
-        "Measured against published accuracy", " ".join(caption), lambda: _draw(cells), ONE_PROTOCOL_A_SET
+        "Measured against published accuracy",
+        " ".join(caption),
+        lambda: _draw(cells),
+        ONE_PROTOCOL_A_SET,
+        results=evidence.paper,
     )
 
 

@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 from euler_bench.data.dataset import Dataset
 from euler_bench.data.known.sets import KNOWN_SETS
 from euler_bench.errors import MissingDataError
-from euler_bench.experiments.naming import Experiment
 from euler_bench.experiments.runner import Result, Workspace, compute
 from euler_bench.experiments.settings import apply_settings
 from euler_bench.protocols.cell import Cell
@@ -64,20 +63,15 @@ class Evidence:
             return None
         return protocol if self.seed is None else protocol.model_copy(update={"seed": self.seed})
 
-    def experiment(self, words: Iterable[str], protocols: Iterable[str]) -> Experiment:
-        """Of a figure or a report that draws on these protocols."""
-        changes = {"repeats": self.repeats, "seed": self.seed or None}
-        variant = [f"{key}_{value}" for key, value in changes.items() if value is not None]
-        if self.device != "cpu":
-            variant.append(self.device)
-        fingerprints = []
-        absent: dict[str, None] = {}
+    def fingerprints(self, protocols: Iterable[str]) -> dict[str, str | None]:
+        """Of these protocols' data sets, by name; None for one that is missing."""
+        found: dict[str, str | None] = {}
         for name in protocols:
-            if protocol := self.protocol(name):
-                fingerprints.append(self.workspace.data.catalogue(protocol.data).fingerprint)
-            else:
-                absent[str(built_in_protocol(name).data.name)] = None
-        return Experiment((*words, *variant, *(["without", *absent] if absent else [])), fingerprints)
+            data = built_in_protocol(name).data
+            found[str(data.name)] = (
+                self.workspace.data.catalogue(data).fingerprint if self.protocol(name) else None
+            )
+        return found
 
     @cached_property
     def paper(self) -> list[Result]:

@@ -44,7 +44,12 @@ def figure(evidence: Evidence) -> StudyFigure | None:
     )
     table = plain_table("Euler SRC on COIL-20, by γ", ["γ", *curves], rows, ["Mean accuracy in %."])
     return StudyFigure(
-        "Figure 6: accuracy against γ on COIL-20", caption, lambda: _draw(curves), ["coil20"], [table]
+        "Figure 6: accuracy against γ on COIL-20",
+        caption,
+        lambda: _draw(curves),
+        ["coil20"],
+        [table],
+        [result for curve in curves.values() for result in curve.values()],
     )
 
 

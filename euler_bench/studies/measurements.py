@@ -35,6 +35,7 @@ def measure(
     topic, split = take.__module__.rpartition(".")[2], first_split(protocol, workspace)
     data = [workspace.data.catalogue(protocol.data).fingerprint, split_digest(split)]
     key = digest([data, code_digest(package_digest((f"studies/{topic}.py",)))])[:32]
+    assert workspace.out is not None
     path = workspace.out / "measurements" / f"{topic}-{key}.json"
     with suppress(FileNotFoundError, NotADirectoryError, ValueError):  # absent or damaged
         text = path.read_bytes()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from statistics import fmean
 from typing import NamedTuple
 
@@ -171,6 +172,7 @@ def figure(evidence: Evidence) -> StudyFigure | None:
         lambda: _draw(study),
         ONE_PROTOCOL_A_SET,
         tables,
+        [*evidence.paper, *chain(*results_by_reading(evidence).values())],
     )
 
 

@@ -12,8 +12,9 @@ from euler_bench.protocols.documents import Schema, read_mapping, validate
 from euler_bench.protocols.method import built_in_method
 from euler_bench.protocols.protocol import CorruptionKind, Level, Preprocess, built_in_protocol
 from euler_bench.reporting.curves import draw_curves
-from euler_bench.reporting.layout import Table, lay_out
+from euler_bench.reporting.main_table import lay_out
 from euler_bench.reporting.summary import Summary, summarise
+from euler_bench.reporting.table import Table
 from euler_bench.shipped import CONFIGS
 from euler_bench.studies.evidence import Evidence
 from euler_bench.studies.study_figure import StudyFigure
@@ -93,4 +94,4 @@ def figure(evidence: Evidence) -> StudyFigure | None:
     draw = partial(robustness_figure, results)
     notes = dict.fromkeys(filter(None, (result.cell.method.note for result in results)))
     caption = " ".join([robustness_caption(), *notes])
-    return StudyFigure(study().title, caption, draw, study().protocols, [table])
+    return StudyFigure(study().title, caption, draw, study().protocols, [table], results)

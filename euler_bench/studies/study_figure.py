@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from matplotlib.figure import Figure
 
+from euler_bench.experiments.runner import Result
 from euler_bench.reporting.layout import Layout
 from euler_bench.studies.evidence import Evidence
 
@@ -16,6 +17,7 @@ class StudyFigure:
     draw: Callable[[], Figure]
     protocols: Sequence[str]  # that it would draw on, if all their data were present
     tables: Sequence[Layout] = ()
+    results: Sequence[Result] = ()  # that it draws
     shows_data: bool = False  # whether the picture holds images from a data set
 
 

@@ -237,3 +237,16 @@ def test_test_images_on_another_scale_are_converted_if_a_type_tells_how_and_else
         clone(model).fit(IMAGES[TRAIN] / 255, LABELS[TRAIN]).predict(IMAGES[TEST] * 1.0)
     with pytest.warns(UserWarning, match="training images ran from 0 to 255"):
         clone(model).fit(IMAGES[TRAIN] * 1.0, LABELS[TRAIN]).predict(IMAGES[TEST] / 255)
+
+
+@pytest.mark.parametrize(
+    "model", [SRC(), SRC(2), EulerSRC(), RSR(), VectorRSR(), CRC(), RobustSRC()], ids=repr
+)
+@pytest.mark.filterwarnings("ignore:.*codes")
+def test_the_decision_function_ranks_the_prediction_first(model):
+    model = fitted(model)
+    np.testing.assert_array_equal(
+        model.decision_function(IMAGES[TEST]).argmax(axis=1), model.predict(IMAGES[TEST])
+    )
+    model.fit(IMAGES[TRAIN], LABELS[TRAIN] == 3)
+    np.testing.assert_array_equal(model.decision_function(IMAGES[TEST]) > 0, model.predict(IMAGES[TEST]))

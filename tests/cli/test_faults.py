@@ -144,7 +144,7 @@ def test_a_read_only_folder_still_prints_what_it_holds_and_refuses_new_work(benc
     for folder in folders:
         folder.chmod(0o755)
     assert stored.stdout == table
-    assert "tables: Permission denied" in stored.stderr
+    assert "runs: Permission denied" in stored.stderr
     assert "records: Permission denied" in more.stderr
     assert "Computing" not in more.stderr
     assert bench.records() == before

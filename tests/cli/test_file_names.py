@@ -16,7 +16,7 @@ def outputs(bench):
 def written(bench, *command, status=0):
     """The name that the command says it wrote under. It must leave all other files as they were."""
     before, messages = outputs(bench), bench(*command, status=status).stderr
-    (name,) = set(re.findall(r"Wrote results.\w+.([\w-]+)\.", messages))
+    (name,) = re.findall(r"Wrote results.tables.([\w-]+)\.", messages)
     assert before.items() <= outputs(bench).items()
     assert f"{name}.tex" in outputs(bench)
     return name
@@ -38,7 +38,7 @@ def test_each_variant_of_a_table_has_a_name_that_says_what_it_is(bench):
         (("--method", "src", "--method", "rsr", "--set", "rsr.alpha=0.01"), "src-rsr-rsr_alpha_0_01"),
     ]:
         found = written(bench, "table", 5, "--repeats", 1, *options, status=3)
-        ending = "-without-pie-lfwcrop" + ("-no-paper" if "--no-paper" in options else "")
+        ending = ("-no-paper" if "--no-paper" in options else "") + "-without-pie-lfwcrop"
         assert found.replace("-repeats_1", "") == f"table-5-{name}{ending}"
     failing = ("run", "digits", *NN, "--add-method", "bad:Broken")
     assert written(bench, *failing, status=4) == "digits-nn-Broken-incomplete"
@@ -61,7 +61,7 @@ def test_two_folders_of_one_name_keep_their_tables_and_contact_sheets(bench):
     first, second, *again = (written(bench, "run", "--data", f"{place}/faces", *NN) for place in "abab")
     assert again == [first, second]
     assert first == "faces-nn" != second
-    assert "faces-nn.txt is another experiment's" in bench("run", "--data", "b/faces", *NN).stderr
+    assert "faces-nn is another experiment's" in bench("run", "--data", "b/faces", *NN).stderr
     shutil.rmtree(bench.folder / "results" / "tables")
     assert written(bench, "run", "--data", "b/faces", *NN) == first
 

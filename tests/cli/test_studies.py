@@ -25,7 +25,7 @@ class Spy(BaseEstimator):
 
 
 def test_a_users_method_is_compared_in_every_format(bench):
-    command = (*QUICK, "--method", "nn", "--add-method", "A_b=sklearn.naive_bayes:GaussianNB")
+    command = (*QUICK, "--method", "nn", "--add-method", "A_b=sklearn.naive_bayes:GaussianNB", "--stats")
     ours, theirs = bench.cells(*command)
     differences = np.subtract(theirs["accuracies"], ours["accuracies"])
     (comparison,) = theirs["comparisons"]
@@ -34,13 +34,15 @@ def test_a_users_method_is_compared_in_every_format(bench):
     assert comparison["low"] < differences.mean() < comparison["high"] < 0
     assert ours["low"] < ours["mean"] < ours["high"]
     tables = bench.folder / "results" / "tables"
-    rows = list(csv.DictReader(io.StringIO((tables / "digits-none-nn-A_b.csv").read_text(encoding="utf-8"))))
+    rows = list(
+        csv.DictReader(io.StringIO((tables / "digits-none-nn-A_b-stats.csv").read_text(encoding="utf-8")))
+    )
     assert [json.loads(row["comparisons"]) for row in rows] == [ours["comparisons"], theirs["comparisons"]]
     for suffix in ("txt", "md", "tex"):
-        assert f"{comparison['high']:+.2f}" in (tables / f"digits-none-nn-A_b.{suffix}").read_text(
+        assert f"{-comparison['high']:.2f}" in (tables / f"digits-none-nn-A_b-stats.{suffix}").read_text(
             encoding="utf-8"
         )
-    assert "Paired" not in bench(*QUICK, "--method", "nn").stdout
+    assert "Paired" not in bench(*command[:-1]).stdout
 
 
 def test_every_method_and_preprocessing_gets_the_same_corrupted_test_images(bench):

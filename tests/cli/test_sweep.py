@@ -21,7 +21,7 @@ def test_each_point_equals_a_run_and_a_method_without_the_parameter_is_computed_
     again = bench(*grid)
     assert "Computing" not in again.stderr
     assert "optimistic" in again.stdout
-    assert f"alpha=10, dimensions=20 {run[0]['mean']:.2f}" in " ".join(again.stdout.split())
+    assert f"α = 10, 20 axes {run[0]['mean']:.2f}" in " ".join(again.stdout.split())
     stem = bench.folder / "results" / "figures" / "sweep-digits-alpha-dimensions-pca-crc-nn-repeats_1"
     assert stem.with_suffix(".pdf").read_bytes().startswith(b"%PDF")
     with Image.open(stem.with_suffix(".png")) as image:

@@ -35,7 +35,7 @@ def test_a_table_prints_the_rows_that_it_has_data_for(bench):
 
     summary = bench("table", "summary", *command[2:], "--skip-missing", "--format", "latex")
     assert "Computing" not in summary.stderr
-    assert "COIL-20, downsample & ours" in summary.stdout
+    assert "COIL-20, downsample & measured" in summary.stdout
 
 
 def test_with_no_data_json_is_still_a_list(bench):

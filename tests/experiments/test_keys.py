@@ -49,7 +49,7 @@ def test_nothing_else_does():
 )
 def test_editing_the_numerical_code_changes_the_key(tmp_path, monkeypatch, file):
     package = shutil.copytree(Path(keys.__file__).parents[1], tmp_path / "copy")
-    monkeypatch.setattr(keys, "_PACKAGE", package)
+    monkeypatch.setattr(keys, "PACKAGE", package)
     monkeypatch.setattr(keys, "package_digest", keys.package_digest.__wrapped__)
     before = key()
     (package / "reporting" / "latex.py").write_text("")

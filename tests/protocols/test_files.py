@@ -59,7 +59,7 @@ def test_empty_keys_and_pasted_spaces_change_nothing(tmp_path):
 
 
 def test_a_copied_protocol_has_the_papers_figure_until_it_is_edited(tmp_path):
-    text = (PROTOCOLS / "coil20.yaml").read_text(encoding="utf-8")
+    text = (PROTOCOLS.folder / "coil20.yaml").read_text(encoding="utf-8")
 
     def figure(text):
         return published_figure(Cell(read(tmp_path, text), "pca", built_in_method("euler-src")))

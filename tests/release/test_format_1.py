@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import euler_bench as eb
 from euler_bench.errors import UserError
 from euler_bench.experiments.store import read_records, read_table
 
@@ -37,7 +38,7 @@ def test_a_new_run_in_the_same_folder_keeps_the_old_records_and_tables(bench):
     out = shutil.copytree(STORE, bench.folder / "results")
     messages = bench("run", "digits", "--jobs", 1).stderr
     assert "damaged" not in messages
-    assert "digits.txt is another experiment's, and is kept" in messages
+    assert "digits is another experiment's" in messages
     assert contents(STORE).items() < contents(out).items()
 
 
@@ -53,3 +54,11 @@ def test_what_cannot_be_opened_is_named(tmp_path):
         read_table(out, "table-3")
     with pytest.raises(UserError, match="There is no"):
         read_records(tmp_path)
+
+
+def test_it_opens_as_a_data_frame_that_gives_its_table_again():
+    frame, cells = eb.read_results(STORE), read_table(STORE, "digits")
+    again = {cell["method"]: cell["accuracies"] for cell in json.loads(eb.table(frame, "json"))}
+    assert again == {cell["method"]: cell["accuracies"] for cell in cells}
+    assert frame.fit_seconds.isna().all()
+    assert list(eb.compare(frame).test) == ["two-way"]

@@ -7,8 +7,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from euler_bench.reporting import formats
-from euler_bench.reporting.layout import Table
 from euler_bench.reporting.summary import Summary
+from euler_bench.reporting.table import Table, View
 
 AWKWARD = r"=a_b & 5% #1 {x} ~^\ | <i>*γ*</i> [é] $"
 
@@ -32,13 +32,13 @@ ODD = tables(
 
 def test_the_papers_figure_and_the_difference_go_under_ours():
     assert [" ".join(line.split()) for line in formats.text(PAPER).splitlines()[4:7]] == [
-        "Set, pca ours 80.00 ± 0.50 90.00 ± 0.50",
+        "Set, pca measured 80.00 ± 0.50 90.00 ± 0.50*",
         "paper 81.25 ± 1.00",
         "diff. -1.25",
     ]
     for _, render in formats.FORMATS.values():
         assert "81.25" in render(PAPER)
-        assert "1.25" not in render([PAPER[0].without_paper()])
+        assert "1.25" not in render([PAPER[0].seen_as(View(no_paper=True))])
 
 
 def test_only_the_best_is_bold():
@@ -76,7 +76,7 @@ def test_a_label_stays_text_in_markdown():
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 def test_latex_compiles(tmp_path):
-    body = formats.latex(PAPER + ODD + [ODD[0].without_paper()])
+    body = formats.latex(PAPER + ODD + [ODD[0].seen_as(View(no_paper=True))])
     document = r"\documentclass{article}\usepackage{booktabs}\begin{document}" + f"\n{body}\\end{{document}}"
     (tmp_path / "t.tex").write_text(document, encoding="utf-8")
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "t.tex"]

@@ -14,8 +14,9 @@ from euler_bench.protocols.method import method_from_entry
 from euler_bench.protocols.protocol import built_in_protocol
 from euler_bench.reporting import formats
 from euler_bench.reporting.comparisons import adjusted, compared_summaries
-from euler_bench.reporting.layout import Table
 from euler_bench.reporting.statistics import accuracy_interval, bootstrap, compare, holm, two_way
+from euler_bench.reporting.summary import Measured
+from euler_bench.reporting.table import Table, View
 
 TRIALS = 1000
 
@@ -31,8 +32,17 @@ def result(name, correct, protocol="coil20", classes=20):
     method = method_from_entry({"estimator": "a:B", "name": name}, Path(), "test")
     split = {"fingerprint": "", "train": [0] * 100, "test": list(range(len(labels))), "truth": list(labels)}
     rest = {"key": "", "abstained": [], "unconverged": [], "max_gap": None, "seconds": 0}
+    rest["quota"] = {} if protocol.startswith("ar-") else {"train_per_class": 5}
     records = [Record.model_construct(**split, **rest, predictions=np.where(r, labels, -1)) for r in correct]
     return Result(Cell(built_in_protocol(protocol), "pca", method), catalogue(labels), tuple(records))
+
+
+def compared(results):
+    return compared_summaries(list(map(Measured.of, results)))
+
+
+def with_pairs(cells, **options):
+    return formats.text([Table("t", "Title", tuple(cells), view=View(stats=True))], **options)
 
 
 def coin(seed, repeats=5, chance=0.7):
@@ -161,15 +171,15 @@ def test_a_difference_that_does_not_vary_is_never_called_significant():
     assert compare(result("a", right), result("b", right))[:4] == (0, None, None, 1)
     assert compare(result("a", right), result("b", ~right))[:4] == (100, None, None, None)
     assert compare(result("a", right), result("b", right & (np.arange(200) > 0))).p > 0.2
-    cells = compared_summaries([result("a", right), result("b", ~right)])
-    assert "if nothing varies" in " ".join(formats.text([Table("t", "Title", tuple(cells))]).split())
+    cells = compared([result("a", right), result("b", ~right)])
+    assert "if nothing varies" in " ".join(with_pairs(cells).split())
 
 
 def test_the_family_is_the_pairs_of_a_row_that_have_results():
     chances = {"a": 0.95, "b": 0.7, "c": 0.5}
     results = [result(name, coin(0, chance=chance)) for name, chance in chances.items()]
     failed = Result(result("d", coin(0)).cell, results[0].catalogue, failure="broke")
-    cells = compared_summaries([*results, failed, result("a", coin(3), "orl"), result("b", coin(4), "orl")])
+    cells = compared([*results, failed, result("a", coin(3), "orl"), result("b", coin(4), "orl")])
     pairs = [*cells[0].comparisons, cells[1].comparisons[1]]
     assert [each.against for each in pairs] == ["b", "c", "c"]
     assert [each.p_holm for each in pairs] == holm([each.p for each in pairs])
@@ -179,7 +189,11 @@ def test_the_family_is_the_pairs_of_a_row_that_have_results():
     assert alone.p_holm == alone.p < pairs[0].p_holm
 
 
-def test_of_many_methods_only_the_bests_pairs_are_printed():
+def test_of_many_methods_only_the_bests_pairs_and_the_users_are_printed():
     results = [result(f"M{number}", coin(number, chance=0.9 if number == 2 else 0.5)) for number in range(5)]
-    text = formats.text([Table("t", "Title", tuple(compared_summaries(results)))], encoding="ascii")
+    cells = [cell.model_copy(update={"built_in": True}) for cell in compared(results)]
+    text = with_pairs(cells, encoding="ascii")
     assert text.count("M2 - M") == text.count(" - M") == 4
+    cells[0].built_in = False
+    text = with_pairs(cells, encoding="ascii")
+    assert (text.count("M0 - M") + text.count(" - M0"), text.count(" - M")) == (4, 7)

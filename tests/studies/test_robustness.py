@@ -1,6 +1,6 @@
 from euler_bench.experiments.executors.local import LocalExecutor
 from euler_bench.experiments.runner import Workspace, compute
-from euler_bench.reporting.layout import lay_out
+from euler_bench.reporting.main_table import lay_out
 from euler_bench.studies import robustness
 
 

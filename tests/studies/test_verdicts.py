@@ -8,6 +8,7 @@ import pytest
 from euler_bench.data.dataset import Catalogue
 from euler_bench.experiments.record import Record
 from euler_bench.experiments.runner import Result
+from euler_bench.protocols.splits import quota
 from euler_bench.studies import claims
 from euler_bench.studies.cells import gamma_cells, paper_cells, reading_cells
 from euler_bench.studies.convergence import Convergence, Trace
@@ -32,6 +33,7 @@ def scored(cell, corrects, comparable=True):
             truth=LABELS.tolist(),
             predictions=np.where(correct, LABELS, -1).tolist(),
             abstained=[],
+            quota=quota(cell.protocol, CATALOGUE),
         )
         for correct in corrects
     )

@@ -3,6 +3,7 @@
 import multiprocessing
 import signal
 import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -10,6 +11,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from multiprocessing import resource_tracker
 from multiprocessing.connection import wait
+from types import ModuleType
 from typing import Any
 
 from euler_bench.data.dataset import Dataset
@@ -27,6 +29,7 @@ _COMPILE_STAGES = (
         partial(compile_solver, "active-set", float),
     ],
 )
+_hiding = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ class WorkerProcess:
         context = multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
         self._process = context.Process(target=serve, args=(theirs,), daemon=True)
-        with _ctrl_c_held_back():
+        with _ctrl_c_held_back(), _main_hidden():
             self._process.start()
         theirs.close()
         self.task: Task | None = None  # the methods that it has yet to report
@@ -114,6 +117,17 @@ def _ctrl_c_held_back() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
+@contextmanager
+def _main_hidden() -> Iterator[None]:
+    """A child would run the user's script again. It needs none of it: its classes travel by value."""
+    with _hiding:
+        main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+        try:
+            yield
+        finally:
+            sys.modules["__main__"] = main
+
+
 class _Pool:
     def __init__(self, queue: deque[Task], datasets: Mapping[str, Dataset], threads: int) -> None:
         self._queue, self._datasets, self._threads = queue, datasets, threads
@@ -123,7 +137,7 @@ class _Pool:
         for _ in range(count):
             self._workers.append(WorkerProcess())
         methods = (method for task in self._queue for method in task.methods.values())
-        if count > 1 and any(method.estimator.startswith("euler_bench") for method in methods):
+        if count > 1 and any(method.uses_euler_bench for method in methods):
             for steps in _COMPILE_STAGES:  # in the workers, which keeps numba out of this process
                 self._share_out(steps)
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from euler_bench.experiments.methods.import_paths import ImportPath, import_paths_in
-from euler_bench.experiments.methods.tracing import method_identity, own_sources
+from euler_bench.experiments.methods.import_paths import ImportPath
+from euler_bench.experiments.methods.tracing import method_identity, own_import_paths, own_sources
 from euler_bench.experiments.tasks import Task
 from euler_bench.protocols.method import Method
 
@@ -40,11 +40,15 @@ class SourceBundle:
         name = method_identity(method)
         if name not in self._packed:
             files, _ = own_sources(method)
-            for folder in {target.folder for target in import_paths_in(method.recipe(), method.folder)}:
+            for folder in {target.folder for target in own_import_paths(method)}:
                 for path in (path for path in files if path.is_relative_to(folder)):
                     place = PurePosixPath(self._number(folder), *path.relative_to(folder).parts)
                     self._files[place] = path.read_bytes()
-            moved = Method(**self._repoint(method.model_dump(), method.folder), folder=method.folder)
+            moved = Method(
+                **self._repoint(method.model_dump(), method.folder),
+                folder=method.folder,
+                pickled=method.pickled,
+            )
             # A pure path unpickles on any system.
             self._packed[name] = moved.model_copy(
                 update={"folder": PurePosixPath(self._number(method.folder))}

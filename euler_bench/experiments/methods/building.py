@@ -1,6 +1,7 @@
 """Build a method's estimator from its YAML entry."""
 
 import inspect
+import pickle
 import sys
 from collections.abc import Mapping
 from contextlib import redirect_stdout
@@ -34,6 +35,8 @@ def build_estimator(
 
 
 def parameter_names(method: Method) -> list[str]:
+    if method.pickled:
+        return list(method.pickled.parameters)
     try:
         with redirect_stdout(sys.stderr), passing_importer() as importer:
             return list(_parameters(_build(method, method.folder, importer)))
@@ -56,7 +59,12 @@ def final_step(estimator: Any, samples: np.ndarray) -> tuple[Any, np.ndarray]:
 
 
 def _build(component: Component, folder: Path, importer: Importer) -> Any:
-    maker = importer.load(ImportPath.parse(component.estimator, folder))
+    if isinstance(component, Method) and component.pickled:
+        for module in component.pickled.modules:
+            importer.load(ImportPath(module, "", folder))
+        maker = pickle.loads(component.pickled.payload)
+    else:
+        maker = importer.load(ImportPath.parse(component.estimator, folder))
     parameters = {
         name: _build_within(value, folder, importer) for name, value in component.parameters.items()
     }

@@ -29,7 +29,7 @@ from euler_bench.protocols.method import Method
 class Importer:
     def __init__(self) -> None:
         self._path, self._modules = sys.path.copy(), set(sys.modules)
-        self._targets: set[tuple[str, Path]] = set()
+        self._targets: set[object] = set()  # of the method whose modules are loaded
         self._folder: Path | None = None
         self._digest = ""
         self._traced: dict[str, str] = {}  # the state of each file that the record's key covers
@@ -41,7 +41,7 @@ class Importer:
 
     def begin(self, method: Method) -> str:
         """The digest of the source that the method runs. Later edits change neither."""
-        targets = {(target.module, target.folder) for target in own_import_paths(method)}
+        targets = _targets(method)
         if not targets:
             return own_code_digest(method)
         if targets != self._targets:
@@ -52,7 +52,7 @@ class Importer:
 
     def untraced(self, method: Method) -> dict[str, str]:
         """The files that the method has run and its key does not cover, each with its state."""
-        executed = self._executed.items() if own_import_paths(method) else ()
+        executed = self._executed.items() if _targets(method) else ()
         return {path: state for path, state in executed if self._traced.get(path) != state}
 
     def load(self, target: ImportPath) -> Any:
@@ -62,7 +62,8 @@ class Importer:
             taken = _file_of(sys.modules.get(target.package))
             if local.has_location and target.package in sys.modules and taken != local.origin:
                 raise UserError(f"the module name '{target.package}' is already taken. Rename your file.")
-        return reduce(getattr, target.attribute.split("."), importlib.import_module(target.module))
+        module = importlib.import_module(target.module)
+        return reduce(getattr, filter(None, target.attribute.split(".")), module)
 
     def reset(self) -> None:
         self._forget_modules()
@@ -102,6 +103,11 @@ def passing_importer() -> Iterator[Importer]:
     finally:
         importer.reset()
         sys.dont_write_bytecode = before
+
+
+def _targets(method: Method) -> set[object]:
+    targets: set[object] = {(path.module, path.folder) for path in own_import_paths(method)}
+    return targets | {method.pickled.digest} if method.pickled else targets
 
 
 def _file_of(module: object) -> str | None:

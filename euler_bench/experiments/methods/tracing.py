@@ -3,21 +3,22 @@
 import ast
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.metadata import packages_distributions, version
 from pathlib import Path
 
-import euler_bench
 from euler_bench.errors import UserError
 from euler_bench.experiments.hashing import digest, files_digest
 from euler_bench.experiments.methods.import_paths import ImportPath, find_module, import_paths_in
+from euler_bench.experiments.store import relative_path
 from euler_bench.protocols.method import Method
+from euler_bench.shipped import PACKAGE
 
-_IN_EVERY_KEY = {"euler_bench", "numba", "numpy", "PIL", "scipy", "sklearn"}
+IN_EVERY_KEY = {"euler_bench", "numba", "numpy", "PIL", "scipy", "sklearn"}
 _INSTALLED = {"site-packages", "dist-packages"}
 _OURS_AND_PYTHONS = (
-    Path(euler_bench.__file__).parent,
+    PACKAGE,
     Path(ast.__file__).parent,
     Path(sys.base_exec_prefix, "DLLs"),
 )
@@ -31,9 +32,14 @@ def is_users_file(file: str) -> bool:
 
 
 def own_import_paths(method: Method) -> list[ImportPath]:
-    return [
-        each for each in import_paths_in(method.recipe(), method.folder) if each.package not in _IN_EVERY_KEY
+    recipe, modules = method.recipe(), method.pickled.modules if method.pickled else ()
+    if method.pickled:
+        del recipe["estimator"], recipe["object"]
+    paths = [
+        *import_paths_in(recipe, method.folder),
+        *(ImportPath(name, "", method.folder) for name in modules),
     ]
+    return [each for each in paths if each.package not in IN_EVERY_KEY]
 
 
 def own_sources(method: Method) -> tuple[set[Path], dict[str, str]]:
@@ -47,7 +53,11 @@ def own_sources(method: Method) -> tuple[set[Path], dict[str, str]]:
                 "installed packages. Check the spelling, install it, or give its path as file.py:Class."
             )
         _follow_imports(target, files, packages)
-    return files, {name: version(name) for package in packages for name in _distributions().get(package, [])}
+    return files, package_versions(packages)
+
+
+def package_versions(packages: Iterable[str]) -> dict[str, str]:
+    return {name: version(name) for package in packages for name in _distributions().get(package, [])}
 
 
 def _follow_imports(target: ImportPath, files: set[Path], packages: set[str]) -> None:
@@ -55,7 +65,7 @@ def _follow_imports(target: ImportPath, files: set[Path], packages: set[str]) ->
     while pending:
         name = pending.pop()
         package = name.partition(".")[0]
-        if name in seen or not package or package in _IN_EVERY_KEY:
+        if name in seen or not package or package in IN_EVERY_KEY:
             continue
         seen.add(name)
         pending.append(name.rpartition(".")[0])  # importing a module runs its package's __init__.py
@@ -90,10 +100,21 @@ _distributions = cache(packages_distributions)
 
 
 def method_identity(method: Method) -> str:
-    return digest([method.recipe(), str(method.folder)])
+    return digest([method.recipe(), str(method.folder), method.pickled and method.pickled.digest])
 
 
 def own_code_digest(method: Method) -> str:
     """Of a user's files and the other packages that they import, as they are on disk now."""
     files, versions = own_sources(method)
-    return digest([files_digest(files), versions])
+    return digest([files_digest(files), versions, method.pickled and method.pickled.digest])
+
+
+def source_texts(method: Method, more: Iterable[str] | None = None) -> dict[str, str]:
+    """Of the user's own Python files, or of `more` of them; and of a script's or notebook's class."""
+    texts = (
+        {f"class {method.name}": method.pickled.source} if method.pickled and method.pickled.source else {}
+    )
+    for path in sorted(own_sources(method)[0] if more is None else (method.folder / name for name in more)):
+        if path.suffix == ".py" and is_users_file(str(path)):
+            texts[relative_path(path, method.folder)] = path.read_text(encoding="utf-8", errors="replace")
+    return texts

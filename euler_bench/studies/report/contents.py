@@ -11,7 +11,7 @@ from euler_bench.protocols.reading import built_in_reading
 from euler_bench.reporting import plots
 from euler_bench.reporting.layout import Layout, plain_table
 from euler_bench.reporting.side_tables import layouts
-from euler_bench.reporting.table import results_table
+from euler_bench.reporting.table import View, results_table
 from euler_bench.studies import readings
 from euler_bench.studies.claims import all_claims
 from euler_bench.studies.evidence import ONE_PROTOCOL_A_SET, Evidence
@@ -69,7 +69,7 @@ def _tables(tables: Mapping[str, Sequence[Result]]) -> Iterator[Block]:
         # The text of an error can hold a path, so the page gives only its kind.
         shareable = [replace(r, failure=r.failure and r.failure.partition(":")[0]) for r in results]
         if (table := results_table(name, shareable)).cells:
-            accuracies, *supplements = layouts(table)
+            accuracies, *supplements = layouts(table.seen_as(View(stats=True)))
             yield accuracies
             if supplements:
                 yield Folded("; ".join(each.title for each in supplements), supplements)

@@ -30,13 +30,14 @@ def as_markdown_page(document: Document) -> str:
     return "\n\n".join(part.rstrip() for part in parts) + "\n"
 
 
-def report_files(document: Document) -> dict[str, str | bytes]:
-    """The page, the Markdown and then its pictures, for `Experiment.save`."""
-    pages: dict[str, str | bytes] = {
-        "{}/report.html": as_html(document),
-        "{}/report.md": as_markdown_page(document),
+def report_files(document: Document, name: str) -> dict[str, str | bytes]:
+    """The page, the Markdown and then its pictures."""
+    files: dict[str, str | bytes] = {
+        "report.html": as_html(document),
+        "report.md": as_markdown_page(document),
     }
-    return pages | {"{}/" + _file_name(picture.name): picture.png for picture in document.pictures}
+    files |= {_file_name(picture.name): picture.png for picture in document.pictures}
+    return {f"{name}/{file}": content for file, content in files.items()}
 
 
 def _file_name(figure: str) -> str:

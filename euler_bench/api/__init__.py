@@ -1,0 +1,1 @@
+"""What scripts and notebooks call. The commands call the same code, and add only parsing and printing."""

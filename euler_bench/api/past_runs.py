@@ -1,0 +1,77 @@
+"""Open what is stored under --out, without the data and without computing."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from euler_bench.errors import UserError
+from euler_bench.experiments.record import Record
+from euler_bench.experiments.runs import Run, read_run
+from euler_bench.experiments.store import read_records, read_table
+from euler_bench.protocols.documents import suggestion
+from euler_bench.protocols.method import METHODS, built_in_method
+from euler_bench.reporting.summary import Measured, Summary
+from euler_bench.reporting.table import Table, View
+
+
+def stored_runs(out: Path) -> dict[str, Run]:
+    """Oldest first. One whose files have all been deleted is gone."""
+    if not any((out / folder).is_dir() for folder in ("runs", "tables", "records")):
+        raise UserError(f"{out} holds no results. Name the folder that a run was given as --out.")
+    # A table may be older than the files that describe runs.
+    runs = {
+        path.stem: Run(name=path.stem, files={f"tables/{path.name}": ""})
+        for path in out.glob("tables/*.json")
+    }
+    for path in out.glob("runs/*.json"):
+        try:
+            runs[path.stem] = read_run(path)
+        except ValueError:
+            raise UserError(f"{path} is damaged. Delete it, or restore it.") from None
+    ordered = sorted(runs.values(), key=lambda run: (run.created, run.name))
+    return {run.name: run for run in ordered if run.exists_in(out)}
+
+
+def find_run(out: Path, name: str) -> Run:
+    runs = stored_runs(out)
+    for word in (name, Path(name).stem):  # the path of one of its files will do
+        if word in runs:
+            return runs[word]
+    raise UserError(f"There is no run '{name}' in {out}. {suggestion(name, runs) if runs else ''}".rstrip())
+
+
+def stored_table(out: Path, run: Run) -> Table | None:
+    """None for a run that has no table."""
+    path = out / "tables" / f"{run.name}.json"
+    if f"tables/{path.name}" not in run.files or not path.exists():
+        return None
+    try:
+        cells = TypeAdapter(tuple[Summary, ...]).validate_json(path.read_bytes())
+        heading: dict[str, Any] = {"name": run.name, "title": run.name, **run.table}
+        heading["view"] = View(**heading.get("view", {}))
+    except ValueError:
+        raise UserError(f"{path} is damaged, or is not a table's cells. Run its command again.") from None
+    return Table(cells=cells, stem=run.name, **heading)
+
+
+def stored_cells(out: Path, name: str | None) -> list[Measured]:
+    """One run's or, with no name, every record once, under the names that the newest table gave it."""
+    if name is not None:
+        cells = read_table(out, find_run(out, name).name)
+        return [Measured(Summary.model_validate(cell | {"records": []}), cell["records"]) for cell in cells]
+    tables = filter(None, (stored_table(out, run) for run in stored_runs(out).values()))
+    headings = {key: cell for table in tables for cell in table.cells for key in cell.records}
+    records = sorted(read_records(out).values(), key=lambda r: (r.protocol, r.preprocess, r.method, r.repeat))
+    return [Measured(headings.get(record.key) or _heading(record), [record]) for record in records]
+
+
+def _heading(record: Record) -> Summary:
+    """Of a record that no table names."""
+    label = built_in_method(record.method).label if record.method in METHODS.names() else record.method
+    return Summary(
+        **record.model_dump(include={"protocol", "preprocess", "method", "preprocessing", "fingerprint"}),
+        protocol_label=record.protocol,
+        method_label=label.rpartition(":")[2],
+        method_as_named=record.method.rpartition(":")[2],
+    )

@@ -1,0 +1,51 @@
+"""Save what was computed under --out, and say where."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from euler_bench.api.computing import Computed
+from euler_bench.experiments.progress import tell
+from euler_bench.experiments.runs import Experiment, Files, Run
+from euler_bench.reporting import formats
+from euler_bench.reporting.table import Table, View
+
+
+def save(experiment: Experiment, out: Path, files: Files) -> Run:
+    run = experiment.save(out, files)
+    suffixes: dict[Path, list[str]] = {}
+    for path in map(out.joinpath, run.files):
+        suffixes.setdefault(path.with_suffix(""), []).append(path.suffix)
+    places = [
+        f"{stem}{first}" + (f" (also {', '.join(rest)})" if rest else "")
+        for stem, (first, *rest) in suffixes.items()
+    ]
+    if len(places) > 2:  # then they have a folder of their own
+        places = [str(next(iter(suffixes)).parent)]
+    kept = "" if run.name == experiment.name else f" The name {experiment.name} is another experiment's."
+    tell(f"Wrote {' and '.join(places)}.{kept}")
+    return run
+
+
+def save_table(computed: Computed, view: View, out: Path | None) -> Table:
+    """Returns the table as it was saved. A view that changes what the files say adds to their name."""
+    table, experiment = computed.table.seen_as(view), computed.experiment
+    if out is None or not table.cells:
+        return table
+    changes = {
+        "transposed": view.transpose,
+        "time": view.show == "time",
+        "stats": view.stats,
+        "no-paper": table.cells != computed.table.cells,
+    }
+    words = [*experiment.words, *(word for word, changed in changes.items() if changed)]
+    heading = {key: getattr(table, key) for key in ("name", "title", "names_preprocess", "notes", "view")}
+
+    def files(name: str) -> dict[str, str | bytes]:
+        saved: dict[str, str | bytes] = {**formats.files(table, name)}
+        if computed.axes and any(result.records for result in computed.results):
+            from euler_bench.reporting import plots, sweep  # slow: they import Matplotlib
+
+            saved |= plots.files(sweep.sweep_figure(table, computed.axes), name)
+        return saved
+
+    return replace(table, stem=save(replace(experiment, words=words, table=heading), out, files).name)

@@ -1,0 +1,43 @@
+"""A cell as a run's file holds it: enough to compute it again."""
+
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import BaseModel
+
+from euler_bench.data.spec import InMemory
+from euler_bench.experiments.runner import Result
+from euler_bench.experiments.store import relative_path
+from euler_bench.protocols.protocol import Preprocess
+from euler_bench.shipped import CONFIGS
+
+
+class StoredCell(BaseModel):
+    """Paths start from --out, so that a project may move as a whole."""
+
+    protocol: dict[str, Any]  # without `data` if that was in memory
+    preprocess: Preprocess
+    method: dict[str, Any]  # without `estimator` if that was an object
+    folder: str | None  # of a user's method
+    device: str
+    records: list[str]
+
+    @classmethod
+    def of(cls, result: Result, out: Path) -> Self:
+        cell, data = result.cell, result.cell.protocol.data
+        protocol = cell.protocol.model_dump(mode="json", exclude={"methods", "data"}, exclude_defaults=True)
+        if not isinstance(data, InMemory):
+            paths = (relative_path(path.resolve(), out.resolve()) for path in data.paths)
+            protocol["data"] = data.model_dump(mode="json", exclude_defaults=True)
+            protocol["data"] |= zip(("path", "test_path"), paths, strict=False)
+        method, is_ours = cell.method, cell.method.folder.is_relative_to(CONFIGS)
+        return cls(
+            protocol=protocol,
+            preprocess=cell.preprocess,
+            method=method.model_dump(
+                mode="json", exclude={"estimator"} if method.pickled else None, exclude_defaults=True
+            ),
+            folder=None if is_ours else relative_path(method.folder, out.resolve()),
+            device=cell.device,
+            records=[record.key for record in result.records],
+        )

@@ -1,0 +1,55 @@
+"""Settings and sizes, as headings and notes put them."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from euler_bench.reporting.summary import Summary
+
+# For each setting: the axis of a plot, and a heading for one value.
+_WORDS = {
+    "train_per_class": ("training samples a class", "{} a class"),
+    "train_fraction": ("share of each class for training", "{:.4g}% for training"),
+    "n_train": ("training samples", "{} for training"),
+    "dimensions": ("principal axes", "{} axes"),
+    "pixels": ("pixels after downsampling", "{} pixels"),
+    "corruption": ("corruption", "{}"),
+    "level": ("level of corruption", "level {}"),
+    "seed": ("seed", "seed {}"),
+}
+_SYMBOLS = {"alpha": "α", "gamma": "γ", "sigma": "σ"}
+
+
+def spelt(settings: Mapping[str, Any]) -> str:
+    """As --set takes them."""
+    return ", ".join(f"{key}={spelt_value(value)}" for key, value in settings.items())
+
+
+def spelt_value(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def setting_words(key: str) -> str:
+    if key in _WORDS:
+        return _WORDS[key][0]
+    scope, _, name = key.rpartition(".")
+    return _SYMBOLS.get(name, name.replace("_", " ")) + (f" of {scope}" if scope else "")
+
+
+def point_words(point: Mapping[str, Any]) -> str:
+    return ", ".join(
+        _WORDS[key][1].format(100 * value if key == "train_fraction" else spelt_value(value))
+        if key in _WORDS
+        else f"{setting_words(key)} = {spelt_value(value)}"
+        for key, value in point.items()
+    )
+
+
+def size_used(cells: Iterable[Summary]) -> str:
+    """Of cells with one preprocessing, as in "61–62 axes". Empty if they were not reduced."""
+    used = [(count, cell.preprocess) for cell in cells for count in cell.dimensions]
+    if not used:
+        return ""
+    (least, step), (most, _) = min(used), max(used)
+    one, many = ("pixel", "pixels") if step == "downsample" else ("axis", "axes")
+    return f"{least} {one if most == 1 else many}" if least == most else f"{least}–{most} {many}"
