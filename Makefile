@@ -16,9 +16,9 @@ open-tables: .venv/installed
 	$(BIN)/euler-bench data fetch lfwcrop
 	$(BIN)/euler-bench table 5 6 --skip-missing $(ARGS)
 
-# Rewrites results/reference from a fresh run on all four data sets.
+# Rewrites results/reference from a fresh run on all the data sets.
 reference: .venv/installed
-	$(BIN)/euler-bench table --all --force --save-reference results/reference $(ARGS)
+	$(BIN)/euler-bench table --all baselines --force --save-reference results/reference $(ARGS)
 	$(BIN)/euler-bench run digits --force --format json $(ARGS) > results/digits.json
 	mv results/digits.json results/reference/digits.json
 

@@ -30,8 +30,18 @@ tuned:
   in_paper: false
 extended:
   title: "Beyond the paper: baselines, and euler-bench's own Orientation SRC"
-  note: The paper has only SRC, RSR and Euler SRC. Robust SRC is meant for pixels, which pca does not give it.
+  note: The paper has only SRC, RSR and Euler SRC.
   protocols: [ar-exp1, ar-exp2, ar-exp3, coil20, pie, lfwcrop]
   preprocess: [pca]  # under which Orientation SRC takes whole images
-  methods: [src, rsr, euler-src, nn, linear-svm, crc, nrc, robust-src, rsr-regions, orientation-src]
+  methods: [src, rsr, euler-src, nn, linear-svm, lrc, crc, procrc, nrc, crnrc, rsr-regions, orientation-src]
+  in_paper: false
+baselines:
+  title: Baselines, beside Tables 1-2 of Yin and Wu (2020)
+  note: >-
+    AR's split is theirs, and Extended Yale B's random splits are ours. They give no settings for ProCRC, SRC or the
+    SVM, so those are shown both fixed and tuned.
+  protocols: [ar-sessions, yaleb-54x48]
+  preprocess: [pca]
+  dimensions: {ar-sessions: [54, 120, 300], yaleb-54x48: [84, 150, 300]}
+  methods: [lrc, crc, nrc, crnrc, procrc, procrc-tuned, src, src-tuned, linear-svm, linear-svm-tuned]
   in_paper: false

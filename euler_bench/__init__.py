@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from euler_bench.api.calls import compare, read_results, run, sweep, table
     from euler_bench.api.data import load
-    from euler_bench.classifiers.baselines import CRC, NRC, RobustSRC
+    from euler_bench.classifiers.baselines import CRC, CRNRC, LRC, NRC, ProCRC
     from euler_bench.classifiers.euler_src import EulerSRC
+    from euler_bench.classifiers.linear_svm import LinearSVM
     from euler_bench.classifiers.orientation_src import OrientationSRC
+    from euler_bench.classifiers.robust_src import RobustSRC
     from euler_bench.classifiers.rsr import RSR, VectorRSR
     from euler_bench.classifiers.src import SRC
     from euler_bench.errors import MethodError, UserError
@@ -16,12 +18,16 @@ if TYPE_CHECKING:
 
 __all__ = [
     "CRC",
+    "CRNRC",
+    "LRC",
     "NRC",
     "RSR",
     "SRC",
     "EulerSRC",
+    "LinearSVM",
     "MethodError",
     "OrientationSRC",
+    "ProCRC",
     "RobustSRC",
     "UserError",
     "VectorRSR",
@@ -38,9 +44,11 @@ __all__ = [
 _EXPORTS = {
     "api.calls": ("compare", "read_results", "run", "sweep", "table"),
     "api.data": ("load",),
-    "classifiers.baselines": ("CRC", "NRC", "RobustSRC"),
+    "classifiers.baselines": ("CRC", "CRNRC", "LRC", "NRC", "ProCRC"),
     "classifiers.euler_src": ("EulerSRC",),
+    "classifiers.linear_svm": ("LinearSVM",),
     "classifiers.orientation_src": ("OrientationSRC",),
+    "classifiers.robust_src": ("RobustSRC",),
     "classifiers.rsr": ("RSR", "VectorRSR"),
     "classifiers.src": ("SRC",),
     "errors": ("MethodError", "UserError"),

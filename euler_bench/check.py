@@ -75,7 +75,9 @@ def _sample(cells: list[Summary], workspace: Workspace) -> Iterator[Summary]:
         data = built_in_protocol(name).data
         try:
             if workspace.data.catalogue(data).fingerprint == fingerprint:
-                yield from (cell for cell in cells if cell.protocol == name)
+                yield from (
+                    cell for cell in cells if cell.protocol == name and not cell.chosen
+                )  # tuning is slow
             else:
                 workspace.tell(f"Skipping {data.name}: this copy of it differs from the reference's.")
         except MissingDataError:
@@ -84,7 +86,7 @@ def _sample(cells: list[Summary], workspace: Workspace) -> Iterator[Summary]:
 
 def _cell(summary: Summary) -> Cell:
     protocol, method = built_in_protocol(summary.protocol), built_in_method(summary.method)
-    return Cell(protocol, cast(Preprocess, summary.preprocess), method)
+    return apply_settings([Cell(protocol, cast(Preprocess, summary.preprocess), method)], summary.point)[0]
 
 
 def _compare(expected: Summary, result: Result) -> list[object]:

@@ -1,5 +1,5 @@
 label: CRC
 description: Collaborative representation, by ridge coding
-estimator: euler_bench.classifiers.baselines:CRC
+estimator: euler_bench:CRC
 parameters:
   alpha: 0.001

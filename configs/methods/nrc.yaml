@@ -1,3 +1,6 @@
 label: NRC
-description: Non-negative least-squares coding
-estimator: euler_bench.classifiers.baselines:NRC
+description: Non-negative representation, by five steps of ADMM
+estimator: euler_bench:NRC
+parameters:
+  mu: 0.1
+  steps: 5

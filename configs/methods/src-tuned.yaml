@@ -1,9 +1,5 @@
 label: SRC, tuned
-description: SRC, with alpha chosen by cross-validation on the training set
-estimator: euler_bench:SRC
-takes: features
-parameters:
-  n_components: null
-candidates:  # six, as for RSR and Euler SRC; a tie goes to the first, the fixed setting
-  alpha: [0.005, 0.0025, 0.01, 0.001, 0.025, 0.05]
-folds: 3
+description: SRC, with alpha chosen by cross-validation
+base: src
+candidates:  # the fixed setting first, since a tie goes to the earlier
+  alpha: [0.005, 0.0015, 0.015, 5e-4, 0.05, 1.5e-4, 0.15, 5e-5, 5e-6]

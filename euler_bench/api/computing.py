@@ -138,7 +138,12 @@ def _cells_as_written(name: str, options: Options) -> list[Cell]:
     # An extra row differs from another only in its split.
     extras = () if options.settings.keys() & SPLIT_KEYS else shape.extra_protocols
     methods = options.choose_methods(map(built_in_method, shape.methods))
-    return grid(map(built_in_protocol, (*shape.protocols, *extras)), preprocess, methods)
+    cells = []
+    for protocol in (*shape.protocols, *extras):
+        row = grid([built_in_protocol(protocol)], preprocess, methods)
+        counts = () if "dimensions" in options.settings else shape.dimensions.get(protocol, ())
+        cells += [cell for count in counts for cell in apply_settings(row, {"dimensions": count})] or row
+    return cells
 
 
 def _refuse_sizes(options: Options, cure: str) -> None:

@@ -32,6 +32,7 @@ from euler_bench.protocols.protocol import Preprocess
 from euler_bench.protocols.reading import find_reading
 from euler_bench.reporting.wording import spelt, spelt_value
 
+_MOST_NAMED = 4  # methods in a file's name
 _AS_ON_THE_COMMAND_LINE = {"method": "methods", "add_method": "add_methods"}
 
 
@@ -164,9 +165,13 @@ class Options(BaseModel):
         built_in = METHODS.names()
         words = {c.method.name: c.method.name if c.method.name in built_in else c.method.label for c in cells}
         if self.methods and list(words)[: len(usual)] != list(usual):
-            return list(words.values())
+            return _briefly(list(words.values()))
         added = [word for name, word in words.items() if name not in usual]
-        return ["with", *added] if added else []
+        return ["with", *_briefly(added)] if added else []
+
+
+def _briefly(methods: list[str]) -> list[str]:
+    return methods if len(methods) <= _MOST_NAMED else [f"{len(methods)}_methods"]
 
 
 def _find_any_method(label: str, given: Any, source: str) -> Method:

@@ -56,7 +56,7 @@ def write_report(evidence: Evidence, options: Options, faces: bool) -> list[Path
     shapes = {
         name: shape
         for name, shape in table_shapes().items()
-        if shape.in_paper or (evidence.full and name in _LONGER_TABLES)
+        if shape.in_paper or name == "baselines" or (evidence.full and name in _LONGER_TABLES)
     }
     # The evidence applies --repeats, as a limit.
     tables = table_cells(list(shapes), options.model_copy(update={"repeats": None}))

@@ -37,13 +37,13 @@ class Classification(NamedTuple):
 class SparseClassifier(ImageClassifier):
     """A subclass says how samples become atoms and signals."""
 
-    alpha: float
+    alpha: Any
     tol: float
     solver: str
     device = "cpu"
 
-    _positive = False
     _number: type = float
+    _with_errors = False
 
     @abstractmethod
     def _fit_dictionary(self, rows: np.ndarray) -> Dictionary:
@@ -53,22 +53,24 @@ class SparseClassifier(ImageClassifier):
     def _pose(self, rows: np.ndarray) -> Problems:
         """The coding problems of a block of test rows."""
 
+    def _alpha(self) -> float:
+        return self.alpha
+
     def _label_atoms(self) -> np.ndarray:
-        """The class of each of the first atoms. Any atoms after those belong to no class."""
+        """The class of each atom."""
         return self.sample_classes_
 
     def fit(self, X: Any, y: Any) -> Self:
         """Take (n, height, width) images or (n, d) rows, and their labels, as the dictionary."""
-        check_settings(self.alpha, self.tol, self.solver)
         rows, self.sample_classes_ = self._check_training_set(X, y)
+        check_settings(self._alpha(), self.tol, self.solver)
         check_size(len(rows), self._number)
         with one_blas_thread():
             dictionary = self._fit_dictionary(self._as_floats(rows))
         self.coder_ = Coder(
-            dictionary, self.alpha, self.tol, self.solver, self._positive, find_device(self.device)
+            dictionary, self._alpha(), self.tol, self.solver, self._with_errors, find_device(self.device)
         )
-        classes = self._label_atoms()
-        self.atom_classes_ = classes[dictionary.kept[dictionary.kept < len(classes)]]
+        self.atom_classes_ = self._label_atoms()[dictionary.kept]
         return self
 
     def classify(self, X: Any) -> Classification:
@@ -120,10 +122,10 @@ class SparseClassifier(ImageClassifier):
         Such a code leaves every class the same, so the one with the most similar atom goes first.
         """
         costs, classes = self._squared_residuals(problems, codes), self.atom_classes_
-        abstained = np.logical_not(codes[:, : len(classes)].any(axis=1))
+        abstained = np.logical_not(codes.any(axis=1))
         for row in np.flatnonzero(abstained):
             likeness = np.zeros(len(self.classes_))
-            np.maximum.at(likeness, classes, abs(problems.correlations[row, : len(classes)]))
+            np.maximum.at(likeness, classes, abs(problems.correlations[row]))
             costs[row] = problems.energies[row] + likeness.max() - likeness
         return costs, abstained
 
@@ -131,11 +133,7 @@ class SparseClassifier(ImageClassifier):
         """Wright's index, from 0 to 1: low values mark samples that belong to no class."""
 
         def index(_: Problems, result: SparseCodes) -> Arrays:
-            return (
-                concentration(
-                    result.codes[:, : len(self.atom_classes_)], self.atom_classes_, len(self.classes_)
-                ),
-            )
+            return (concentration(result.codes, self.atom_classes_, len(self.classes_)),)
 
         return self._map_codes(X, index)[0]
 
@@ -154,9 +152,9 @@ class SparseClassifier(ImageClassifier):
 
         return self._map_test_set(X, work, find_device(self.device))
 
-    def _rebuilt_signals(self, X: Any) -> np.ndarray:
-        """zA, where the atoms are explicit."""
-        return self._map_codes(X, lambda _, result: (result.codes @ self.coder_.dictionary.atoms,))[0]
+    def _rebuilt_signals(self, codes: np.ndarray) -> np.ndarray:
+        """zA for codes of `encode`, where the atoms are explicit."""
+        return codes[:, self.coder_.dictionary.kept] @ self.coder_.dictionary.atoms
 
     def _squared_residuals(self, problems: Problems, codes: np.ndarray) -> np.ndarray:
         gram, classes = self.coder_.dictionary.padded_gram, self.atom_classes_

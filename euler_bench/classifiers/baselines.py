@@ -1,100 +1,143 @@
 """Relatives of SRC that reviewers ask for. They take features as they come, and scale them to unit length."""
 
+from abc import abstractmethod
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
-from scipy.linalg import solve
+from scipy.linalg import pinv, qr
 
-from euler_bench.classifiers.base import SparseClassifier
-from euler_bench.classifiers.inputs import ImageClassifier
-from euler_bench.classifiers.residuals import class_sums, squared_class_residuals
+from euler_bench.classifiers.inputs import ImageClassifier, check_count
+from euler_bench.classifiers.robust_src import RobustSRC
 from euler_bench.features.scaling import unit_length
 from euler_bench.numerics.threads import Arrays, one_blas_thread
 from euler_bench.solvers.coder import check_positive
-from euler_bench.solvers.dictionary import Dictionary, check_size
-from euler_bench.solvers.problems import Problems
+from euler_bench.solvers.ridge import RidgeInverse
+
+__all__ = ["CRC", "CRNRC", "LRC", "NRC", "ProCRC", "RobustSRC"]
 
 
-class NRC(SparseClassifier):
-    """Non-negative least-squares coding (Xu et al. 2019).
-
-    The tiny `alpha` settles which of several exact fits is taken, and gives the code a duality gap.
-    """
-
-    solver = "active-set"
-    _positive = True
-
-    def __init__(self, alpha: float = 1e-6, *, tol: float = 1e-4) -> None:
-        self.alpha = alpha
-        self.tol = tol
-
-    def _fit_dictionary(self, rows: np.ndarray) -> Dictionary:
-        return Dictionary.of_atoms(unit_length(rows))
-
-    def _pose(self, rows: np.ndarray) -> Problems:
-        return self.coder_.pose(unit_length(rows))
-
-
-class RobustSRC(SparseClassifier):
-    """Wright's SRC over [A I]: a sparse error e is coded too, and left out of the class residuals.
-
-    The error is sparse in pixels, not in principal components. `encode` gives e as the last columns.
-    """
-
-    def __init__(self, alpha: float = 0.005, *, tol: float = 1e-4, solver: str = "auto") -> None:
-        self.alpha = alpha
-        self.tol = tol
-        self.solver = solver
-
-    def _fit_dictionary(self, rows: np.ndarray) -> Dictionary:
-        check_size(sum(rows.shape), float)
-        return Dictionary.of_atoms(np.vstack([unit_length(rows), np.eye(rows.shape[1])]))
-
-    def _pose(self, rows: np.ndarray) -> Problems:
-        return self.coder_.pose(unit_length(rows))
-
-    def _squared_residuals(self, problems: Problems, codes: np.ndarray) -> np.ndarray:
-        first_pixel, atoms = len(self.atom_classes_), self.coder_.dictionary.atoms
-        assert atoms is not None
-        cleaned = problems.signals - codes[:, first_pixel:] @ atoms[first_pixel:]
-        return super()._squared_residuals(self.coder_.pose(cleaned), codes)
-
-
-class CRC(ImageClassifier):
-    """Collaborative representation (Zhang et al. 2011): ridge codes, and the class whose residual is
-    smallest beside the length of its coefficients."""
-
-    def __init__(self, alpha: float = 0.001) -> None:
-        self.alpha = alpha
+class DenseClassifier(ImageClassifier):
+    """Codes that come from matrix products, not from a search. A subclass gives the product and the rule."""
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.poor_score = True  # in the checks' plane, every class spans every sample
         return tags
 
+    @abstractmethod
+    def _fit_coding(self) -> np.ndarray:
+        """The matrix that takes a signal to its code."""
+
+    def _code(self, signals: np.ndarray) -> np.ndarray:
+        return signals @ self.coding_
+
+    def _costs(self, signals: np.ndarray, outside: np.ndarray, codes: np.ndarray) -> np.ndarray:
+        """`outside` is the squared length of each signal's part that no atom has."""
+        return self._distances(signals, codes) + outside
+
     def fit(self, X: Any, y: Any) -> Self:
-        check_positive(alpha=self.alpha)
-        rows, self.atom_classes_ = self._check_training_set(X, y)
-        check_size(len(rows), float)
-        self.atoms_ = atoms = unit_length(self._as_floats(rows))
+        rows, classes = self._check_training_set(X, y)
+        atoms = unit_length(self._as_floats(rows[np.argsort(classes, kind="stable")]))
+        self.members_ = [slice(*ends) for ends in pairwise([0, *np.bincount(classes).cumsum()])]
         with one_blas_thread():
-            self.gram_ = atoms @ atoms.T
-            if len(atoms) <= atoms.shape[1]:
-                self.coding_ = solve(self.gram_ + self.alpha * np.eye(len(atoms)), atoms, assume_a="pos").T
-            else:
-                self.coding_ = solve(
-                    atoms.T @ atoms + self.alpha * np.eye(atoms.shape[1]), atoms.T, assume_a="pos"
-                )
+            # Within the atoms' span, no matrix is larger than they are.
+            self.span_ = qr(atoms.T, mode="economic")[0] if len(atoms) < atoms.shape[1] else None
+            self.atoms_ = atoms if self.span_ is None else atoms @ self.span_
+            self.coding_ = self._fit_coding()
         return self
 
     def _class_costs(self, X: Any) -> np.ndarray:
-        def decide(rows: np.ndarray) -> Arrays:
-            signals, classes = unit_length(rows), (self.atom_classes_, len(self.classes_))
-            codes, energies = signals @ self.coding_, np.vecdot(signals, signals)
-            residuals = squared_class_residuals(
-                self.gram_, signals @ self.atoms_.T, energies, codes, *classes
-            )
-            weights = np.maximum(class_sums(codes**2, *classes), 1e-300)
-            return (residuals / weights,)
+        def costs(rows: np.ndarray) -> Arrays:
+            whole = unit_length(rows)
+            signals = whole if self.span_ is None else whole @ self.span_
+            outside = np.maximum(np.vecdot(whole, whole) - np.vecdot(signals, signals), 0)
+            return (self._costs(signals, outside[:, None], self._code(signals)),)
 
-        return self._map_test_set(X, decide)[0]
+        return self._map_test_set(X, costs)[0]
+
+    def _distances(self, targets: np.ndarray, codes: np.ndarray) -> np.ndarray:
+        """‖target − z_c A_c‖², with a column for each class."""
+        misfits = (targets - codes[:, members] @ self.atoms_[members] for members in self.members_)
+        return np.column_stack([np.vecdot(misfit, misfit) for misfit in misfits])
+
+
+class LRC(DenseClassifier):
+    """Linear regression classification (Naseem et al. 2010): least squares on each class alone."""
+
+    def _fit_coding(self) -> np.ndarray:
+        return np.hstack([pinv(self.atoms_[members], check_finite=False) for members in self.members_])
+
+
+class CRC(DenseClassifier):
+    """Collaborative representation (Zhang et al. 2011): ridge codes, and the class whose residual is
+    smallest beside the length of its coefficients."""
+
+    def __init__(self, alpha: float = 0.001) -> None:
+        self.alpha = alpha
+
+    def _fit_coding(self) -> np.ndarray:
+        check_positive(alpha=self.alpha)
+        return RidgeInverse(self.atoms_, self.members_, 1, 0, self.alpha).coding
+
+    def _costs(self, signals: np.ndarray, outside: np.ndarray, codes: np.ndarray) -> np.ndarray:
+        weights = np.add.reduceat(codes**2, [members.start for members in self.members_], axis=1)
+        return super()._costs(signals, outside, codes) / np.maximum(weights, 1e-300)
+
+
+class ProCRC(DenseClassifier):
+    """Probabilistic collaborative representation (Cai et al. 2016): `gamma` pulls each class's part of a
+    ridge code towards the whole, and the class whose part is nearest wins."""
+
+    def __init__(self, alpha: float = 0.001, *, gamma: float = 0.001) -> None:
+        self.alpha = alpha
+        self.gamma = gamma
+
+    def _fit_coding(self) -> np.ndarray:
+        check_positive(alpha=self.alpha, gamma=self.gamma)
+        joint = self.gamma * max(len(self.classes_) - 2, 0) + 1
+        return RidgeInverse(self.atoms_, self.members_, joint, self.gamma, self.alpha).coding
+
+    def _costs(self, signals: np.ndarray, outside: np.ndarray, codes: np.ndarray) -> np.ndarray:
+        return self._distances(codes @ self.atoms_, codes)
+
+
+class NRC(DenseClassifier):
+    """Non-negative representation (Xu et al. 2019): a few steps of ADMM with penalty `mu`.
+
+    The early stop is its regulariser, so it has no duality gap. The exact solution classifies worse.
+    """
+
+    weight = 0.0
+
+    def __init__(self, *, mu: float = 0.1, steps: int = 5) -> None:
+        self.mu = mu
+        self.steps = steps
+
+    def _fit_coding(self) -> np.ndarray:
+        check_positive(mu=self.mu)
+        check_count(steps=self.steps)
+        self.inverse_ = RidgeInverse(self.atoms_, self.members_, 1, self.weight, self.mu / 2)
+        return (1 + self.weight) * self.inverse_.coding
+
+    def _code(self, signals: np.ndarray) -> np.ndarray:
+        codes = ridge = signals @ self.coding_
+        multipliers = np.zeros_like(codes)
+        for _ in range(self.steps - 1):
+            clipped = np.maximum(codes - multipliers / self.mu, 0)
+            multipliers += self.mu * (clipped - codes)
+            codes = ridge + self.inverse_((self.mu * clipped + multipliers) / 2)
+        return codes
+
+
+class CRNRC(NRC):
+    """NRC with each class's own residual in the objective too, at `weight` (Yin and Wu 2020)."""
+
+    def __init__(self, weight: float = 0.001, *, mu: float = 0.1, steps: int = 5) -> None:
+        self.weight = weight
+        self.mu = mu
+        self.steps = steps
+
+    def _fit_coding(self) -> np.ndarray:
+        check_positive(weight=self.weight)
+        return super()._fit_coding()

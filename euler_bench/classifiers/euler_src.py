@@ -59,7 +59,11 @@ class EulerSRC(ProjectingClassifier):
 
     def reconstruct(self, X: Any) -> np.ndarray:
         """Each stretched image as its code rebuilds it from the training samples, in [0, 1]."""
-        rebuilt = self._project_back(self._rebuilt_signals(X).view(complex))
+        return self.decode(self.encode(X).codes)
+
+    def decode(self, codes: np.ndarray) -> np.ndarray:
+        """The stretched images that these codes of `encode` stand for."""
+        rebuilt = self._project_back(self._rebuilt_signals(codes).view(complex))
         return euler_unmap(rebuilt, self.gamma).reshape(-1, *self.sample_shape_)
 
     @property

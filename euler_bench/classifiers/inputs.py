@@ -29,7 +29,7 @@ class ImageClassifier(ClassifierMixin, BaseEstimator, ABC):
         return self.classes_[costs.argmin(axis=1)]
 
     def decision_function(self, X: Any) -> np.ndarray:
-        """Minus each class's squared residual. For two classes, the second's minus the first's."""
+        """Each class's score: minus its cost. For two classes, the second's minus the first's."""
         scores = -self._class_costs(X)
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 

@@ -14,7 +14,7 @@ def squared_class_residuals(
     classes: np.ndarray,
     count: int,
 ) -> np.ndarray:
-    """‖b − δ_c(z)A‖² for each of `count` classes, from G and c alone. Atoms past `classes` are ignored."""
+    """‖b − δ_c(z)A‖² for each of `count` classes, from G and c alone."""
     out = np.empty((len(codes), count))
     # The atoms in use so far, as one linked list a class.
     latest, earlier = np.empty(count, np.intp), np.empty(len(classes), np.intp)

@@ -43,7 +43,9 @@ class SRC(ProjectingClassifier):
     def reconstruct(self, X: Any) -> np.ndarray:
         """Each sample as its code rebuilds it from the training samples."""
         scales = lengths(self._project(self._as_floats(self._check_test_set(X))))
-        return self._project_back(self._rebuilt_signals(X) * scales).reshape(-1, *self.sample_shape_)
+        return self._project_back(self._rebuilt_signals(self.encode(X).codes) * scales).reshape(
+            -1, *self.sample_shape_
+        )
 
     def _fit_dictionary(self, rows: np.ndarray) -> Dictionary:
         self._fit_projector(rows)

@@ -11,7 +11,7 @@ from euler_bench.cli.study_options import conclude_study, study_options
 
 @study_options()
 @click.command(short_help="Draw the paper's figures, and ours, as PNG and PDF.")
-@click.argument("names", metavar="[1-9|agreement|readings|robustness]...", nargs=-1)
+@click.argument("names", metavar="[1-9|agreement|readings|robustness|noise]...", nargs=-1)
 @click.option("--all", "all_figures", is_flag=True, help="Every figure.")
 @click.option("--full", is_flag=True, help="For `readings`: run on every split. Takes much longer.")
 def figure(names: tuple[str, ...], all_figures: bool, full: bool, skip_missing: bool, **given: Any) -> None:
@@ -26,6 +26,7 @@ def figure(names: tuple[str, ...], all_figures: bool, full: bool, skip_missing: 
     agreement   measured against published accuracy
     readings    how each reading of the paper moves the cells
     robustness  accuracy as the test images are corrupted
+    noise       Euler SRC against gamma, under two kinds of noise
 
     Figures 1-5, 8 and 9 show images from the data sets: mind their licences before you share them.
     """
@@ -38,6 +39,9 @@ def figure(names: tuple[str, ...], all_figures: bool, full: bool, skip_missing: 
     options = take_options(given)
     with gathering(options, full) as evidence:
         for each in draw_figures([*FIGURES, *names] if all_figures else names, evidence, options):
-            caption = textwrap.fill(f"{each.title}. {each.caption}", console().width) + "\n"
+            caption = (
+                textwrap.fill(" ".join([f"{each.title}.", each.caption, *each.caveats]), console().width)
+                + "\n"
+            )
             print_text("\n".join([caption, *(console().text([table]) for table in each.tables)]) + "\n")
     conclude_study(evidence, skip_missing)

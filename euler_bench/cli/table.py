@@ -10,7 +10,7 @@ from euler_bench.errors import UserError
 
 
 @click.command(short_help="Print the paper's tables, running what is not yet stored.")
-@click.argument("names", metavar="[3|4|5|6|summary|tuned|extended]...", nargs=-1)
+@click.argument("names", metavar="[3|4|5|6|summary|baselines|tuned|extended]...", nargs=-1)
 @click.option("--all", "all_tables", is_flag=True, help="Tables 3 to 6.")
 @click.option(
     "--reference", is_flag=True, help="Print the results that come with euler-bench. Needs no data."
@@ -28,7 +28,7 @@ def table(names: tuple[str, ...], format_name: str, save_reference: Path | None,
     """Print tables with the published figures beside the measured ones.
 
     `summary` has all six protocols in one. `tuned` adds each method tuned by cross-validation, and
-    `extended` the baselines and euler-bench's own method.
+    `extended` the baselines and euler-bench's own method. `baselines` checks those against their own papers.
     """
     from euler_bench.api.computing import compute_tables, reference_tables, table_cells
     from euler_bench.cli.output import conclude, publish, show

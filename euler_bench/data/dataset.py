@@ -1,6 +1,6 @@
 """Labelled samples, as every later stage sees them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -18,6 +18,7 @@ class Catalogue:
     fixed_train: np.ndarray | None = None  # (n,) bool, where the data comes as a train/test pair
     notes: tuple[str, ...] = ()  # how this copy differs from the paper's
     comparable: bool = True
+    conditions: dict[str, list[str]] = field(default_factory=dict)  # such as each sample's occlusion
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -22,7 +22,7 @@ def load(spec: DataSpec, data_dir: Path) -> "Dataset":
     if spec.name == "digits":
         return copies.load_digits(spec)
     if spec.name:
-        return copies.load_known(spec.name, spec, known_files(spec.name, data_dir))
+        return copies.load_known(spec, data_dir)
     collection = own.read_own(spec)
     own.check_own(collection, spec)
     return own.own_dataset(collection)
@@ -31,7 +31,7 @@ def load(spec: DataSpec, data_dir: Path) -> "Dataset":
 def is_present(spec: DataSpec, data_dir: Path) -> bool:
     """Whether there are files to load; not whether they are right."""
     if spec.name:
-        return spec.name == "digits" or has_files(data_dir / spec.name)
+        return spec.name == "digits" or has_files(spec, data_dir)
     return all(path.exists() for path in spec.paths)
 
 
@@ -42,7 +42,7 @@ def source_digest(spec: DataSpec, data_dir: Path) -> str:
 
         return digest([], f"scikit-learn {version('scikit-learn')}")
     if spec.name:
-        return digest(known_files(spec.name, data_dir))
+        return digest(known_files(spec, data_dir))
     with ExitStack() as stack:
         found = [own_source(path, spec, stack) for path in spec.paths]
         halves = [digest(source.on_disk, ascii(source.unknown)) for source in found]

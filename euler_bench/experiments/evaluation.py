@@ -3,12 +3,12 @@
 import random
 import traceback
 import warnings
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from functools import partial
+from dataclasses import dataclass, replace
 from numbers import Integral
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -20,9 +20,9 @@ from euler_bench.experiments.methods.building import (
     resolved_parameters,
 )
 from euler_bench.experiments.methods.importer import Importer
-from euler_bench.experiments.methods.tracing import own_import_paths
+from euler_bench.experiments.methods.tracing import method_identity, own_import_paths
 from euler_bench.experiments.preprocessing import Inputs
-from euler_bench.experiments.record import Outcome
+from euler_bench.experiments.record import Outcome, Tuning
 from euler_bench.experiments.tasks import Failure, Reply, Task
 from euler_bench.experiments.tuning import tune
 from euler_bench.features.corruption import corrupt
@@ -32,86 +32,117 @@ from euler_bench.protocols.method import Method
 importer = Importer()
 
 
-def evaluate(task: Task, dataset: Dataset, threads: int = 1) -> Iterator[Reply]:
-    train, test = task.split.train, task.split.test
-    tested = dataset.samples[test]
-    if task.corruption:
-        tested = corrupt(tested, task.corruption.kind, task.corruption.level, task.seed)
-    inputs = Inputs(dataset.samples[train], tested, task.preprocessing, task.device)
-    for key, method in task.methods.items():
-        reply: Outcome | Failure
-        try:
-            reply = _measure(key, task, inputs, dataset.catalogue.labels[train], threads)
-        except (Exception, SystemExit) as error:
-            reply = Failure(_describe(error, method), "".join(traceback.format_exception(error)))
-        yield key, reply
+@dataclass(frozen=True)
+class _Fitted:
+    estimator: Any
+    parameters: dict[str, Any]
+    seconds: float
+    tuning: Tuning | None = None
 
 
-@dataclass
-class _Trial:
-    """One fit, and its answers on the test samples."""
-
+class _Answers(NamedTuple):
     labels: np.ndarray
     abstained: Any = ()
     gap: Any = None
     converged: Any = None
     axes: int | None = None  # of the estimator's own PCA
-    parameters: dict[str, Any] = field(default_factory=dict)
-    fit_seconds: float = 0
-    predict_seconds: float = 0
+    seconds: float = 0
 
 
-def _measure(key: str, task: Task, inputs: Inputs, labels: np.ndarray, threads: int) -> Outcome:
-    method, tuning, tuning_seconds = task.methods[key], None, 0.0
-    classes, numbers = _number_by_appearance(labels)
-    with warnings.catch_warnings(record=True) as caught:
-        own_code = importer.begin(method)
-        # Import its modules first: an import may draw random numbers, or name what is missing.
-        _build(method.settled(next(iter(method.candidates), {})), task)
-        if own_code != task.own_code[key]:
-            raise RuntimeError("its source changed as the run began; run the command again")
-        if method.candidates:
-            held_out = partial(_held_out_labels, task, threads)
-            tuning, tuning_seconds = timed(tune, method, inputs, numbers, task.seed, held_out)
-            method = method.settled(tuning.chosen)
-        trial = _try(task, threads, method, inputs, numbers)
-    shared, gaps = inputs.prepared(method.takes), None if trial.gap is None else np.asarray(trial.gap, float)
-    return Outcome(
-        predictions=classes[trial.labels].tolist(),
-        abstained=np.flatnonzero(trial.abstained).tolist(),
-        unconverged=[] if trial.converged is None else np.flatnonzero(~trial.converged).tolist(),
-        gaps=None if gaps is None else [float(f"{gap:.2e}") if np.isfinite(gap) else None for gap in gaps],
-        max_gap=None if gaps is None or not np.isfinite(gaps).any() else gaps[np.isfinite(gaps)].max(),
-        resolved_parameters=trial.parameters,
-        warnings=sorted({_first_line(found.category, found.message) for found in caught})[:5],
-        seconds=tuning_seconds + trial.fit_seconds + trial.predict_seconds,
-        # Each method is charged for the shared preprocessing, or one with a PCA of its own would look slow.
-        fit_seconds=tuning_seconds + shared.fit_seconds + trial.fit_seconds,
-        predict_seconds=shared.predict_seconds + trial.predict_seconds,
-        tuning=tuning,
-        imported=importer.untraced(task.methods[key]),
-        dimensions=shared.dimensions or (trial.axes if "dimensions" in task.preprocessing else None),
-    )
+def evaluate(task: Task, dataset: Dataset, threads: int = 1) -> Iterator[Reply]:
+    train, test = task.split.train, task.split.test
+    inputs = Inputs(dataset.samples[train], dataset.samples[test], task.preprocessing, task.device)
+    evaluation, applied = _Evaluation(task, dataset.labels[train], threads), None
+    for key, method in task.methods.items():
+        if (corruption := task.corruptions.get(key)) and corruption != applied:
+            inputs, applied = (
+                inputs.testing(corrupt(dataset.samples[test], *corruption, task.seed)),
+                corruption,
+            )
+        reply: Outcome | Failure
+        try:
+            reply = evaluation.measure(key, inputs)
+        except (Exception, SystemExit) as error:
+            reply = Failure(_describe(error, method), "".join(traceback.format_exception(error)))
+        yield key, reply
 
 
-def _try(task: Task, threads: int, method: Method, inputs: Inputs, labels: np.ndarray) -> _Trial:
-    with threadpool_limits(1):  # so that rounding does not depend on --jobs
-        train, test = inputs.take(method.takes)
-    estimator = _build(method, task)
-    parameters = resolved_parameters(estimator)
-    with threadpool_limits(threads):
-        _, fit_seconds = timed(estimator.fit, train, labels.copy())
-        trial, predict_seconds = timed(_classify, estimator, test)
-    trial.labels = _checked(trial.labels, len(test), labels.max() + 1)
-    return replace(trial, parameters=parameters, fit_seconds=fit_seconds, predict_seconds=predict_seconds)
+class _Evaluation:
+    def __init__(self, task: Task, labels: np.ndarray, threads: int) -> None:
+        self._task, self._threads = task, threads
+        self._classes, self._labels = _number_by_appearance(labels)
+        self._uses = Counter(map(method_identity, task.methods.values()))
+        self._kept: dict[str, _Fitted] = {}
 
+    def measure(self, key: str, inputs: Inputs) -> Outcome:
+        method = self._task.methods[key]
+        with warnings.catch_warnings(record=True) as caught:
+            own_code = importer.begin(method)
+            # Import its modules first: an import may draw random numbers, or name what is missing.
+            _build(method.settled(next(iter(method.candidates), {})), self._task)
+            if own_code != self._task.own_code[key]:
+                raise RuntimeError("its source changed as the run began; run the command again")
+            fitted = self._fitted(method, inputs)
+            answers = self._test(fitted, method, inputs)
+        shared = inputs.prepared(method.takes)
+        gaps = None if answers.gap is None else np.asarray(answers.gap, float)
+        return Outcome(
+            predictions=self._classes[answers.labels].tolist(),
+            abstained=np.flatnonzero(answers.abstained).tolist(),
+            unconverged=[] if answers.converged is None else np.flatnonzero(~answers.converged).tolist(),
+            gaps=None
+            if gaps is None
+            else [float(f"{gap:.2e}") if np.isfinite(gap) else None for gap in gaps],
+            max_gap=None if gaps is None or not np.isfinite(gaps).any() else gaps[np.isfinite(gaps)].max(),
+            resolved_parameters=fitted.parameters,
+            warnings=sorted({_first_line(found.category, found.message) for found in caught})[:5],
+            seconds=fitted.seconds + answers.seconds,
+            # Each method is charged for the shared preprocessing, or one with its own PCA would look slow.
+            fit_seconds=shared.fit_seconds + fitted.seconds,
+            predict_seconds=shared.predict_seconds + answers.seconds,
+            tuning=fitted.tuning,
+            imported=importer.untraced(method),
+            dimensions=shared.dimensions
+            or (answers.axes if "dimensions" in self._task.preprocessing else None),
+        )
 
-def _held_out_labels(
-    task: Task, threads: int, method: Method, inputs: Inputs, labels: np.ndarray
-) -> np.ndarray:
-    trial = _try(task, threads, method, inputs, labels)
-    trial.labels[np.flatnonzero(trial.abstained)] = -1
-    return trial.labels
+    def _fitted(self, method: Method, inputs: Inputs) -> _Fitted:
+        """One fit serves all the levels of a corruption, unless a user's code might change as it predicts."""
+        identity = method_identity(method)
+        fitted = self._kept.pop(identity, None) or self._tune_and_fit(method, inputs)
+        self._uses[identity] -= 1
+        if self._uses[identity] and not (method.pickled or own_import_paths(method)):
+            self._kept[identity] = fitted
+        return fitted
+
+    def _tune_and_fit(self, method: Method, inputs: Inputs) -> _Fitted:
+        if not method.candidates:
+            return self._fit(method, inputs, self._labels)
+        tuning, seconds = timed(tune, method, inputs, self._labels, self._task.seed, self._held_out_labels)
+        fitted = self._fit(method.settled(tuning.chosen), inputs, self._labels)
+        return replace(fitted, tuning=tuning, seconds=seconds + fitted.seconds)
+
+    def _fit(self, method: Method, inputs: Inputs, labels: np.ndarray) -> _Fitted:
+        with threadpool_limits(1):  # so that rounding does not depend on --jobs
+            train = inputs.training(method.takes)
+        estimator = _build(method, self._task)
+        parameters = resolved_parameters(estimator)
+        with threadpool_limits(self._threads):
+            return _Fitted(estimator, parameters, timed(estimator.fit, train, labels.copy())[1])
+
+    def _test(self, fitted: _Fitted, method: Method, inputs: Inputs) -> _Answers:
+        with threadpool_limits(1):
+            test = inputs.tested(method.takes)
+        with threadpool_limits(self._threads):
+            answers, seconds = timed(_classify, fitted.estimator, test)
+        return answers._replace(
+            labels=_checked(answers.labels, len(test), len(self._classes)), seconds=seconds
+        )
+
+    def _held_out_labels(self, method: Method, inputs: Inputs, labels: np.ndarray) -> np.ndarray:
+        answers = self._test(self._fit(method, inputs, labels), method, inputs)
+        answers.labels[np.flatnonzero(answers.abstained)] = -1
+        return answers.labels
 
 
 def _build(method: Method, task: Task) -> Any:
@@ -127,14 +158,14 @@ def _number_by_appearance(labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return classes[order], np.argsort(order)[inverse]
 
 
-def _classify(estimator: Any, samples: np.ndarray) -> _Trial:
+def _classify(estimator: Any, samples: np.ndarray) -> _Answers:
     estimator, samples = final_step(estimator, samples)
     count = getattr(estimator, "n_components_", None)
     axes = int(count) if isinstance(count, Integral) else None
     verdict: Any = estimator.classify(samples) if hasattr(estimator, "classify") else None
     if hasattr(verdict, "abstained"):
-        return _Trial(verdict.labels, verdict.abstained, verdict.gap, verdict.converged, axes)
-    return _Trial(estimator.predict(samples), axes=axes)
+        return _Answers(verdict.labels, verdict.abstained, verdict.gap, verdict.converged, axes)
+    return _Answers(estimator.predict(samples), axes=axes)
 
 
 def _checked(predictions: Any, count: int, n_classes: int) -> np.ndarray:

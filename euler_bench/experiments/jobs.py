@@ -46,16 +46,23 @@ class Job:
 
     @cached_property
     def task_key(self) -> str:
-        """Equal for jobs that differ only in their method."""
+        """Equal for jobs that differ only in their method, or in the level of their corruption."""
         cell = self.cell
+        kind = cell.corruption and cell.corruption.kind
         data = [self.catalogue.fingerprint, self.catalogue.classes, split_digest(self.split)]
-        return digest([data, cell.preprocess, cell.preprocessing, self.seed, cell.corruption, cell.device])
+        return digest([data, cell.preprocess, cell.preprocessing, self.seed, kind, cell.device])
 
     @cached_property
     def key(self) -> str:
-        return digest([self.task_key, self.cell.method.recipe(), code_digest(self.own_code), *self.revision])[
-            :32
-        ]
+        return digest(
+            [
+                self.task_key,
+                self.cell.corruption,
+                self.cell.method.recipe(),
+                code_digest(self.own_code),
+                *self.revision,
+            ]
+        )[:32]
 
     def beyond(self, record: Record) -> Self | None:
         """The job to look for instead, if the record stands on a file that has changed since.
@@ -121,8 +128,8 @@ def _check(cell: Cell, catalogue: Catalogue) -> None:
         raise UserError(f"{protocol.name}: a corruption needs a level from 0 to 1. Add --set level=0.3, say.")
     if protocol.level is not None and not protocol.corruption:
         raise UserError(
-            f"{protocol.name}: level is that of a corruption. Add --set corruption=pixels, block or "
-            "lighting; or, for a method's parameter of that name, write METHOD.level."
+            f"{protocol.name}: level is that of a corruption. Add --set corruption=pixels, "
+            "salt-and-pepper, block or lighting; or, for a method's parameter, write METHOD.level."
         )
 
 
@@ -143,6 +150,6 @@ def _task(jobs: list[Job]) -> Task:
         seed=first.seed,
         methods={job.key: job.cell.method for job in jobs},
         own_code={job.key: job.own_code for job in jobs},
-        corruption=first.cell.corruption,
+        corruptions={job.key: job.cell.corruption for job in jobs},
         device=first.cell.device,
     )

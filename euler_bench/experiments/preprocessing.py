@@ -30,10 +30,14 @@ class Inputs:
         """`parameters` holds `dimensions` and `centre` for pca, `pixels` for downsample, or nothing."""
         self._samples, self._parameters, self._device = (train, test), parameters, device
 
+    def training(self, form: str) -> np.ndarray:
+        return _own_copy(self.prepared(form).samples[0], form)
+
+    def tested(self, form: str) -> np.ndarray:
+        return _own_copy(self.prepared(form).samples[1], form)
+
     def take(self, form: str) -> Pair:
-        """Copies, so that a method which works in place cannot change the next one's input."""
-        train, test = (np.array(each, np.float64, order="C") for each in self.prepared(form).samples)
-        return (_rows(train), _rows(test)) if form == "features" else (train, test)
+        return self.training(form), self.tested(form)
 
     def prepared(self, form: str) -> Prepared:
         if "pixels" in self._parameters:
@@ -41,6 +45,13 @@ class Inputs:
         if "dimensions" not in self._parameters or form == "images":
             return Prepared(self._samples)
         return self._projected if form == "features" else self._rebuilt
+
+    def testing(self, test: np.ndarray) -> "Inputs":
+        """With other test samples, and the same PCA."""
+        other = Inputs(self._samples[0], test, self._parameters, self._device)
+        if "_pca" in vars(self):
+            other._pca = self._pca
+        return other
 
     def holding_out(self, held: np.ndarray) -> "Inputs":
         """The training samples alone, with those that the mask picks in the place of test samples."""
@@ -77,6 +88,12 @@ class Inputs:
     ) -> Prepared:
         (train, training), (test, testing) = (timed(transform, samples) for samples in self._samples)
         return Prepared((train, test), fitting + training, testing, dimensions)
+
+
+def _own_copy(samples: np.ndarray, form: str) -> np.ndarray:
+    """So that a method which works in place cannot change the next one's input."""
+    copy = np.array(samples, np.float64, order="C")
+    return _rows(copy) if form == "features" else copy
 
 
 def _rows(samples: np.ndarray) -> np.ndarray:

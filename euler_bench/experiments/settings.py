@@ -59,7 +59,7 @@ def _set_in_protocol(cell: Cell, key: str, value: Any) -> Cell:
         raise UserError(f"--set {key} needs a value. {cure}")
     update: dict[str, Any] = {key: value}
     if key in SPLIT_KEYS:
-        if protocol.split.shots or protocol.split.given:
+        if protocol.split.is_fixed:
             raise UserError(
                 f"--{key.replace('_', '-')} does not apply to {protocol.name}: its training images are "
                 "fixed, not drawn at random. Leave the option out, or copy the protocol and edit its split."

@@ -1,7 +1,7 @@
 """What goes to a worker, what comes back, and the seam between the runner and whatever runs tasks."""
 
 from collections.abc import Callable, Generator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from euler_bench.data.dataset import Dataset
@@ -13,7 +13,7 @@ from euler_bench.protocols.splits import Split
 
 @dataclass(frozen=True)
 class Task:
-    """One split with one preprocessing, and the methods that share them."""
+    """One split with one preprocessing and one kind of corruption, and the methods that share them."""
 
     fingerprint: str  # names the data set
     split: Split
@@ -21,7 +21,7 @@ class Task:
     seed: int  # for estimators that draw random numbers
     methods: Mapping[str, Method]  # by the key of the record that each will make
     own_code: Mapping[str, str]  # likewise: the `keys.own_code_digest` that went into that key
-    corruption: Corruption | None = None
+    corruptions: Mapping[str, Corruption | None] = field(default_factory=dict)  # likewise
     device: str = "cpu"
 
     @property

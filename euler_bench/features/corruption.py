@@ -18,9 +18,15 @@ def corrupt(images: np.ndarray, kind: str, level: float, seed: int) -> np.ndarra
 
 
 def _replace_pixels(image: np.ndarray, level: float, random: RandomState) -> None:
-    """That share of the pixels becomes uniform noise."""
+    """That share of the pixels becomes uniform noise up to the image's maximum, as Wright et al. have it."""
     places = random.permutation(image.size)[: round(level * image.size)]
-    image.flat[places] = random.random_sample(len(places))
+    image.flat[places] = image.max() * random.random_sample(len(places))
+
+
+def _salt_and_pepper(image: np.ndarray, level: float, random: RandomState) -> None:
+    """That share of the pixels becomes black, or as bright as the image's maximum."""
+    places = random.permutation(image.size)[: round(level * image.size)]
+    image.flat[places] = image.max() * random.random_sample(len(places)).round()
 
 
 def _cover_block(image: np.ndarray, level: float, random: RandomState) -> None:
@@ -53,6 +59,7 @@ def _relight(image: np.ndarray, level: float, random: RandomState) -> None:
 
 _KINDS: dict[str, Callable[[np.ndarray, float, RandomState], None]] = {
     "pixels": _replace_pixels,
+    "salt-and-pepper": _salt_and_pepper,
     "block": _cover_block,
     "lighting": _relight,
 }

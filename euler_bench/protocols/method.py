@@ -11,7 +11,7 @@ from typing import Any, Literal, Self
 from pydantic import Field, InstanceOf, JsonValue, field_validator
 
 from euler_bench.errors import UserError
-from euler_bench.protocols.documents import Schema, is_yaml, validate
+from euler_bench.protocols.documents import Schema, is_yaml, suggestion, validate
 from euler_bench.protocols.lookup import Lookup
 
 MAX_CANDIDATES = 100
@@ -122,10 +122,24 @@ class Method(Component):
 
 
 def method_from_entry(entry: dict[str, Any], folder: Path, source: str) -> Method:
+    if "base" in entry:
+        entry = _on_base(entry, source)
     target = str(entry.get("estimator", ""))
     name = entry.get("name") or entry.get("label") or target
     label = entry.get("name") or target.rpartition(":")[2]
     return validate(Method, {"name": name, "label": label, **entry, "folder": folder.resolve()}, source)
+
+
+def _on_base(entry: dict[str, Any], source: str) -> dict[str, Any]:
+    """`base` names a built-in method, whose fields and parameters stand where the entry gives none."""
+    own = {key: value for key, value in entry.items() if key != "base"}
+    if (name := str(entry["base"])) not in METHODS.names():
+        raise UserError(f"{source}: base: there is no method '{name}'. {suggestion(name, METHODS.names())}")
+    base = built_in_method(name).model_dump(exclude={"name", "label", "description"}, exclude_defaults=True)
+    parameters = own.get("parameters") or {}
+    if isinstance(parameters, dict):
+        own["parameters"] = base.get("parameters", {}) | parameters
+    return base | own
 
 
 METHODS = Lookup(

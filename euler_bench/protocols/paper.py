@@ -1,8 +1,9 @@
-"""The paper's tables: their shapes, and the figures published in them."""
+"""The named tables' shapes, and the figures that papers have published."""
 
-from functools import cache
+from functools import cache, cached_property
+from typing import Any, NamedTuple
 
-from pydantic import RootModel
+from pydantic import Field, JsonValue, RootModel
 
 from euler_bench.protocols.cell import Cell
 from euler_bench.protocols.documents import Schema, read_mapping, validate
@@ -10,7 +11,11 @@ from euler_bench.protocols.method import built_in_method
 from euler_bench.protocols.protocol import PAPER_METHODS, Preprocess, Preprocessing, built_in_protocol
 from euler_bench.shipped import CONFIGS
 
-Figure = tuple[float, float]  # mean and deviation, in %
+
+class Figure(NamedTuple):
+    mean: float  # in %
+    std: float | None
+    note: str
 
 
 class TableShape(Schema):
@@ -19,6 +24,7 @@ class TableShape(Schema):
     protocols: tuple[str, ...]
     extra_protocols: tuple[str, ...] = ()  # rows that the paper does not have
     preprocess: tuple[Preprocess, ...]
+    dimensions: dict[str, tuple[int, ...]] = Field(default_factory=dict)  # a row for each, by protocol
     methods: tuple[str, ...] = PAPER_METHODS
     in_paper: bool = True  # part of `table --all`
 
@@ -29,27 +35,47 @@ def table_shapes() -> dict[str, TableShape]:
     return validate(RootModel[dict[str, TableShape]], read_mapping(path), str(path)).root
 
 
+class PublishedRow(Schema):
+    protocol: str
+    preprocess: Preprocess
+    set: dict[str, JsonValue] = Field(default_factory=dict)
+    figures: dict[str, float | tuple[float, float]]  # by method
+    also: dict[str, str] = Field(
+        default_factory=dict
+    )  # further methods, each with the one whose figure it gets
+    note: str = ""
+
+    @cached_property
+    def experiment(self) -> tuple[Any, ...]:
+        protocol = built_in_protocol(self.protocol)
+        sizes = Preprocessing.model_validate(
+            dict(protocol.preprocessing)
+            | {k: v for k, v in self.set.items() if k in Preprocessing.model_fields}
+        )
+        corruption = (self.set["corruption"], self.set["level"]) if "corruption" in self.set else None
+        return protocol.data, protocol.split, sizes.used_by(self.preprocess), corruption
+
+
 @cache
-def published_figures() -> dict[str, dict[str, dict[str, Figure]]]:
-    """By protocol, preprocessing and method."""
+def published_rows() -> list[PublishedRow]:
     path = CONFIGS / "published.yaml"
-    return validate(RootModel[dict[str, dict[str, dict[str, Figure]]]], read_mapping(path), str(path)).root
+    return validate(RootModel[dict[str, list[PublishedRow]]], read_mapping(path), str(path)).root["rows"]
 
 
 def published_figure(cell: Cell) -> Figure | None:
-    """The paper's figure, if the cell has the paper's data, split and method. Names play no part.
+    """If the cell has the data, split and method of a published one. Names play no part.
 
     A reading of the paper's method is still the paper's method.
     """
     treatment = cell.treatment
     if cell.reading and cell.reading.read == treatment:
         treatment = cell.reading.written
-    if cell.corruption or treatment.preprocessing != Preprocessing().used_by(cell.preprocess):
-        return None
-    for name, by_preprocess in published_figures().items():
-        protocol = built_in_protocol(name)
-        if (protocol.data, protocol.split) == (cell.protocol.data, cell.protocol.split):
-            for method, figure in by_preprocess.get(cell.preprocess, {}).items():
-                if built_in_method(method).recipe() == treatment.recipe:
-                    return figure
+    experiment = cell.protocol.data, cell.protocol.split, treatment.preprocessing, cell.corruption
+    for row in (row for row in published_rows() if row.experiment == experiment):
+        for method in (*row.figures, *row.also):
+            if built_in_method(method).recipe() == treatment.recipe:
+                figure = row.figures[row.also.get(method, method)]
+                return (
+                    Figure(*figure, row.note) if isinstance(figure, tuple) else Figure(figure, None, row.note)
+                )
     return None

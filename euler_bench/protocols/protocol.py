@@ -15,7 +15,7 @@ PAPER_METHODS = ("src", "rsr", "euler-src")
 MAX_REPEATS = 1000
 
 Preprocess = Literal["pca", "downsample", "none"]
-CorruptionKind = Literal["pixels", "block", "lighting"]
+CorruptionKind = Literal["pixels", "salt-and-pepper", "block", "lighting"]
 Level = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -33,6 +33,11 @@ def _expand_ranges(value: Any) -> list[Any]:
     return numbers
 
 
+def _refuse_shared(kind: str, train: tuple[Any, ...], test: tuple[Any, ...]) -> None:
+    if shared := sorted(set(train) & set(test)):
+        raise ValueError(f"{kind} {shared[0]} is in both train and test. Remove it from one.")
+
+
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 ShotNumbers = Annotated[tuple[PositiveInt, ...], BeforeValidator(_expand_ranges), Field(min_length=1)]
 
@@ -45,8 +50,20 @@ class ShotSplit(Schema):
 
     @model_validator(mode="after")
     def _is_disjoint(self) -> Self:
-        if shared := sorted(set(self.train) & set(self.test)):
-            raise ValueError(f"image {shared[0]} is in both train and test. Remove it from one.")
+        _refuse_shared("image", self.train, self.test)
+        return self
+
+
+class ConditionSplit(Schema):
+    """One repeat that takes images by how they were taken."""
+
+    name: str
+    train: Names = Field(min_length=1)
+    test: Names = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _is_disjoint(self) -> Self:
+        _refuse_shared(self.name, self.train, self.test)
         return self
 
 
@@ -56,6 +73,7 @@ class SplitRule(Schema):
     train_per_class: PositiveInt | None = None
     train_fraction: Annotated[float, Field(gt=0, lt=1)] | None = None
     shots: Annotated[tuple[ShotSplit, ...], Field(min_length=1)] | None = None
+    condition: ConditionSplit | None = None
     given: Literal[True] | None = None
 
     @model_validator(mode="after")
@@ -63,6 +81,10 @@ class SplitRule(Schema):
         if len(rules := self.model_dump(exclude_none=True)) > 1:
             raise ValueError(f"{' and '.join(rules)} cannot be used together. Keep one.")
         return self
+
+    @property
+    def is_fixed(self) -> bool:
+        return bool(self.shots or self.condition or self.given)
 
 
 class Preprocessing(Schema):

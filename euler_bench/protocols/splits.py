@@ -8,7 +8,7 @@ import numpy as np
 
 from euler_bench.data.dataset import Catalogue, number_within_class
 from euler_bench.errors import UserError
-from euler_bench.protocols.protocol import Protocol, ShotSplit, SplitRule
+from euler_bench.protocols.protocol import ConditionSplit, Protocol, ShotSplit, SplitRule
 
 DEFAULT_REPEATS = 10
 DEFAULT_FRACTION = 0.5
@@ -39,7 +39,7 @@ def quota(protocol: Protocol, catalogue: Catalogue) -> dict[str, Any]:
 
 def make_splits(protocol: Protocol, catalogue: Catalogue) -> list[Split]:
     rule, order = resolved_rule(protocol.split, catalogue), catalogue.order
-    if rule.shots or rule.given:
+    if rule.is_fixed:
         masks = _fixed_masks(protocol, rule, catalogue)
     else:
         quotas = _quotas(protocol.name, rule, catalogue)
@@ -54,6 +54,8 @@ def _fixed_masks(
 ) -> list[tuple[np.ndarray, np.ndarray]]:
     if rule.shots:
         masks = [_shot_masks(protocol.name, shots, catalogue) for shots in rule.shots]
+    elif rule.condition:
+        masks = [_condition_masks(protocol.name, rule.condition, catalogue)]
     elif catalogue.fixed_train is not None:
         masks = [(catalogue.fixed_train, ~catalogue.fixed_train)]
     else:
@@ -73,6 +75,19 @@ def _shot_masks(name: str, shots: ShotSplit, catalogue: Catalogue) -> tuple[np.n
             lacking = catalogue.classes[holders.argmin()]
             raise UserError(f"{name}: class '{lacking}' has no image {shot}. Add it, or change split.shots.")
     return np.isin(catalogue.shots, shots.train), np.isin(catalogue.shots, shots.test)
+
+
+def _condition_masks(name: str, split: ConditionSplit, catalogue: Catalogue) -> tuple[np.ndarray, np.ndarray]:
+    values = catalogue.conditions.get(split.name, [])
+    if unknown := [value for value in (*split.train, *split.test) if value not in values]:
+        known = "; ".join(
+            f"{key}: {', '.join(sorted(set(each)))}" for key, each in catalogue.conditions.items()
+        )
+        raise UserError(
+            f"{name}: no image of this copy has {split.name} {unknown[0]}. Its conditions are: "
+            f"{known or 'none'}."
+        )
+    return np.isin(values, split.train), np.isin(values, split.test)
 
 
 def _quotas(name: str, rule: SplitRule, catalogue: Catalogue) -> np.ndarray:

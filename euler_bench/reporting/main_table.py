@@ -6,7 +6,7 @@ from typing import NamedTuple
 from euler_bench.reporting.layout import Entry, Footnotes, Layout, one_line
 from euler_bench.reporting.summary import Summary, rows_of
 from euler_bench.reporting.table import Table
-from euler_bench.reporting.wording import point_words, size_used, spelt
+from euler_bench.reporting.wording import point_words, size_used, span, spelt
 
 LEVEL = 0.05
 MOST_COLUMNS = 6  # of methods, unless the user asks
@@ -170,6 +170,8 @@ def _sizes(table: Table) -> list[str]:
     phrases = {"pca": "PCA keeps {}.", "downsample": "Downsampling leaves {}."}
     sizes = {step: size_used(cell for cell in table.cells if cell.preprocess == step) for step in phrases}
     notes = [phrases[step].format(size) for step, size in sizes.items() if size]
+    if repeats := [len(cell.accuracies) for cell in table.cells if cell.accuracies]:
+        notes.append(f"{span(repeats)} {'split' if max(repeats) == 1 else 'splits'}.")
     short = {
         row_label(cell, False): size_used([cell])
         for cell in table.cells
@@ -183,8 +185,11 @@ def _sizes(table: Table) -> list[str]:
 
 def _notes(cell: Summary) -> list[str]:
     notes = [f"{cell.method_label} failed: {cell.failure}"] if cell.failure else cell.notes.copy()
+    if cell.paper_note:
+        notes.append(cell.paper_note)
     if cell.reading:
         words = ": ".join(filter(None, [f"Reading {cell.reading}", cell.reading_description]))
         notes.append(words.rstrip(". \n") + ".")
     swept = [(key.rpartition(".")[2], value) for key, value in cell.point.items()]  # the headings have them
-    return notes + [f"Changed: {spelt(dict([each]))}." for each in cell.settings.items() if each not in swept]
+    changes = [each for each in cell.settings.items() if each not in swept and each[0] != "repeats"]
+    return notes + [f"Changed: {spelt(dict([each]))}." for each in changes]

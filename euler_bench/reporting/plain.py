@@ -86,15 +86,17 @@ def as_markdown(layout: Layout) -> str:
     grid = tabulate(
         [list(map(_markdown, line)) for line in layout.lines], header, "pipe", disable_numparse=True
     )
-    footnotes = [f"<sup>{number}</sup> {_escape(note)}" for number, note in enumerate(layout.footnotes, 1)]
-    notes = " ".join(map(_escape, layout.notes))
-    return "\n\n".join([f"**{_escape(layout.title)}**", grid, notes, *footnotes]) + "\n"
+    footnotes = [
+        f"<sup>{number}</sup> {escape_markdown(note)}" for number, note in enumerate(layout.footnotes, 1)
+    ]
+    notes = " ".join(map(escape_markdown, layout.notes))
+    return "\n\n".join([f"**{escape_markdown(layout.title)}**", grid, notes, *footnotes]) + "\n"
 
 
 def _markdown(entry: Entry) -> str:
-    text = f"**{entry.text}**" if entry.bold else _escape(entry.text) + (BELOW if entry.below else "")
+    text = f"**{entry.text}**" if entry.bold else escape_markdown(entry.text) + (BELOW if entry.below else "")
     return f"{text}<sup>{','.join(map(str, entry.marks))}</sup>" if entry.marks else text
 
 
-def _escape(text: str) -> str:
+def escape_markdown(text: str) -> str:
     return _MARKDOWN_SPECIALS.sub(r"\\\g<0>", text)

@@ -26,9 +26,9 @@ class Reference(BaseModel):
     cells: list[Summary]
 
     def summary(self, cell: Cell) -> Summary:
-        wanted = (cell.protocol.name, cell.preprocess, cell.method.name)
+        wanted = (cell.protocol.name, cell.preprocessing, cell.method.name)
         for summary in self.cells:
-            if (summary.protocol, summary.preprocess, summary.method) == wanted:
+            if (summary.protocol, summary.preprocessing, summary.method) == wanted:
                 return summary
         raise UserError(f"The reference results do not hold {cell}. Leave out --reference to compute it.")
 

@@ -44,6 +44,7 @@ class Summary(BaseModel):
     dimensions: list[int] = []  # the axes or pixels really used, in each repeat
     paper_mean: float | None = None
     paper_std: float | None = None
+    paper_note: str = ""
     difference: float | None = None
     max_gap: float | None = None
     unconverged: int = 0
@@ -77,7 +78,9 @@ class Summary(BaseModel):
         return self.protocol, self.preprocess, json.dumps(self.point)
 
     def without_paper(self) -> "Summary":
-        return self.model_copy(update=dict.fromkeys(("paper_mean", "paper_std", "difference")))
+        return self.model_copy(
+            update=dict.fromkeys(("paper_mean", "paper_std", "difference")) | {"paper_note": ""}
+        )
 
 
 def rows_of(cells: Iterable[Summary], by_preprocess: bool = True) -> dict[Row, dict[str, Summary]]:
@@ -118,7 +121,12 @@ def _heading(result: Result, point: Mapping[str, Any]) -> Summary:
     assert catalogue is not None
     figures: dict[str, Any] = {}
     if figure := published_figure(cell):
-        figures.update(paper_mean=figure[0], paper_std=figure[1], comparable=catalogue.comparable)
+        figures.update(
+            paper_mean=figure.mean,
+            paper_std=figure.std,
+            paper_note=figure.note,
+            comparable=catalogue.comparable,
+        )
     if cell.reading:
         as_read = cell.treatment == cell.reading.read
         description = cell.reading.description if as_read else "altered by further settings"

@@ -45,13 +45,8 @@ def protocol_table(measured: Sequence[Measured], description: str = "") -> Table
     """Any cells. `description` is that of their protocol, if they have only one."""
     cells = tuple(compared_summaries(measured))
     names = list(dict.fromkeys(cell.protocol for cell in cells))
-    sizes = {(cell.n_train, cell.n_test, len(cell.accuracies)) for cell in cells if cell.accuracies}
-    repeats = {count for _, _, count in sizes}
-    notes = []
-    if len(sizes) == 1 and (size := min(sizes))[0]:
-        notes.append("{} training and {} test samples; {} repeat(s).".format(*size))
-    elif len(repeats) == 1:
-        notes.append(f"{min(repeats)} repeat(s).")
+    sizes = {(cell.n_train, cell.n_test) for cell in cells if cell.n_train and cell.n_test}
+    notes = ["{} training and {} test samples.".format(*min(sizes))] if len(sizes) == 1 else []
     # A description speaks of the protocol as it is written.
     resized = any(key.startswith("train_") for cell in cells for key in cell.settings)
     if len(names) == 1 and description and not resized:
@@ -82,7 +77,12 @@ def under_reading(table: Table, reading: str | None) -> Table:
 
 def results_table(name: str, results: Sequence[Result]) -> Table:
     absent = [result.cell.protocol.label for result in results if result.missing]
-    present = [Measured.of(result) for result in results if not result.missing]
+    keys = {"dimensions"} if table_shapes()[name].dimensions else set()
+    present = [
+        Measured.of(result, {key: value for key, value in result.cell.preprocessing.items() if key in keys})
+        for result in results
+        if not result.missing
+    ]
     return named_table(name, compared_summaries(present), absent)
 
 

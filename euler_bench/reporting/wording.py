@@ -1,7 +1,7 @@
 """Settings and sizes, as headings and notes put them."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from euler_bench.reporting.summary import Summary
@@ -50,6 +50,10 @@ def size_used(cells: Iterable[Summary]) -> str:
     used = [(count, cell.preprocess) for cell in cells for count in cell.dimensions]
     if not used:
         return ""
-    (least, step), (most, _) = min(used), max(used)
-    one, many = ("pixel", "pixels") if step == "downsample" else ("axis", "axes")
-    return f"{least} {one if most == 1 else many}" if least == most else f"{least}–{most} {many}"
+    counts = [count for count, _ in used]
+    one, many = ("pixel", "pixels") if used[0][1] == "downsample" else ("axis", "axes")
+    return f"{span(counts)} {one if max(counts) == 1 else many}"
+
+
+def span(counts: Sequence[int]) -> str:
+    return f"{min(counts)}–{max(counts)}" if min(counts) < max(counts) else str(counts[0])

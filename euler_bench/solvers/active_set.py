@@ -46,7 +46,6 @@ class _Search(NamedTuple):
     excess_bits: np.ndarray
     candidates: np.ndarray
     alpha: float
-    positive: bool
 
 
 def solve(dictionary: Dictionary, problems: Problems, attempt: Attempt) -> Solution:
@@ -64,7 +63,6 @@ def solve(dictionary: Dictionary, problems: Problems, attempt: Attempt) -> Solut
         excess.view(np.int64),
         np.zeros(_GROUPS, np.int64),
         problems.alpha,
-        problems.positive,
     )
     codes, slopes = np.zeros(correlations.shape), np.empty(correlations.shape)
     _solve_all(dictionary.padded_gram, correlations, support, search, codes, slopes)
@@ -147,7 +145,7 @@ def _admit_candidates(
 
 @inlined
 def _violation(slope: float, search: _Search) -> float:
-    return (slope if search.positive else abs(slope)) - search.alpha
+    return abs(slope) - search.alpha
 
 
 @inlined

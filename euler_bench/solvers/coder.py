@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from euler_bench.numerics.devices import CPU, Device, find_device
 from euler_bench.numerics.threads import map_blocks, one_blas_thread
-from euler_bench.solvers import active_set, algorithm1, newton
+from euler_bench.solvers import active_set, algorithm1, huber, newton
 from euler_bench.solvers.admm import rounds
 from euler_bench.solvers.best_codes import BestCodes
 from euler_bench.solvers.dictionary import ROUNDING, Dictionary
@@ -78,7 +78,7 @@ def check_settings(alpha: float, tol: float, solver: str) -> None:
 
 
 class Coder:
-    """A dictionary and the settings."""
+    """A dictionary and the settings. `with_errors` extends the dictionary by the identity."""
 
     def __init__(
         self,
@@ -86,24 +86,29 @@ class Coder:
         alpha: float,
         tol: float,
         solver: str = "auto",
-        positive: bool = False,
+        with_errors: bool = False,
         device: Device = CPU,
     ) -> None:
         self.dictionary, self.alpha, self.tol = dictionary, float(alpha), float(tol)
-        self.solver, self.positive, self.device = solver, positive, device
+        self.solver, self.with_errors, self.device = solver, with_errors, device
 
     def pose(self, signals: np.ndarray) -> Problems:
-        return Problems(*self.dictionary.correlate(signals), self.alpha, self.positive, signals)
+        if self.with_errors:  # the slopes at z = 0, once e has taken what it can
+            correlations, _ = self.dictionary.correlate(signals.clip(-self.alpha, self.alpha))
+            return Problems(correlations, np.vecdot(signals, signals), self.alpha, signals)
+        return Problems(*self.dictionary.correlate(signals), self.alpha, signals)
 
     def pose_kernel(self, kernel_values: np.ndarray, energies: np.ndarray) -> Problems:
-        return Problems(kernel_values.take(self.dictionary.kept, axis=1), energies, self.alpha, self.positive)
+        return Problems(kernel_values.take(self.dictionary.kept, axis=1), energies, self.alpha)
 
     def code(self, problems: Problems) -> SparseCodes:
         """Codes over the dictionary's distinct atoms."""
         if not np.isfinite(problems.energies).all():
             raise ValueError("the signals are so large that their squares overflow; scale them down")
         best = BestCodes(self.dictionary, problems, self._goals(problems), self.device)
-        if self.solver == "auto":
+        if self.with_errors:
+            best.improve(huber.solve, best.open_rows(), range(self.dictionary.size + 1))
+        elif self.solver == "auto":
             self._route(best)
         else:
             named = {"active-set": self._exact, "admm": rounds.solve, "algorithm1": algorithm1.solve}

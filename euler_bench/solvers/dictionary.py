@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 from scipy.linalg import eigh
+from scipy.sparse import csr_array
 
 from euler_bench.numerics.compiled import compiled
 from euler_bench.numerics.devices import Device
@@ -145,3 +146,8 @@ def _first_copies(gram: np.ndarray) -> np.ndarray:
                     first[i] = False
                     break
     return first
+
+
+def sparse_product(codes: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """codes @ rows, for codes that use few of the rows."""
+    return csr_array(codes) @ rows

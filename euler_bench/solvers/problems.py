@@ -19,7 +19,6 @@ class Problems:
     correlations: Any
     energies: Any
     alpha: float
-    positive: bool = False  # whether coefficients must be non-negative
     signals: Any = None  # b itself, unless the problem is a kernel's
 
     def __len__(self) -> int:
@@ -44,16 +43,32 @@ class Problems:
         xp = namespace(codes)
         alignment = self.energies - xp.real(xp.vecdot(codes, self.correlations))
         squared_residual = xp.abs(alignment - xp.real(xp.vecdot(codes, slopes)))
-        steepest = xp.max(slopes if self.positive else xp.abs(slopes), axis=1)
-        scale = self.alpha / xp.maximum(steepest, xp.full_like(steepest, self.alpha))
-        primal = squared_residual / 2 + self.alpha * xp.sum(xp.abs(codes), axis=1)
-        return primal, scale * alignment - scale**2 * squared_residual / 2
+        return _objectives(alignment, squared_residual, slopes, xp.sum(xp.abs(codes), axis=1), self.alpha)
 
     def gaps(self, codes: Any, slopes: Any) -> Any:
-        """(P − D)/P, which bounds how far each objective is above its minimum; 0 where P is."""
-        xp = namespace(codes)
-        primal, dual = self.objectives(codes, slopes)
-        return xp.abs(primal - dual) / xp.where(primal == 0, xp.ones_like(primal), primal)
+        return _relative_gaps(*self.objectives(codes, slopes))
+
+    def gaps_with_errors(self, codes: np.ndarray, misfits: np.ndarray, slopes: np.ndarray) -> np.ndarray:
+        """Over the dictionary [A I], where b − zA is `misfits` and the identity's code is the best for it."""
+        residuals = misfits.clip(-self.alpha, self.alpha)  # the identity's slopes, which so never pass α
+        norms = abs(codes).sum(axis=1) + abs(misfits - residuals).sum(axis=1)
+        fit = np.vecdot(residuals, self.signals), np.vecdot(residuals, residuals)
+        return _relative_gaps(*_objectives(*fit, slopes, norms, self.alpha))
+
+
+def _objectives(
+    alignment: Any, squared_residual: Any, slopes: Any, norms: Any, alpha: float
+) -> tuple[Any, Any]:
+    xp = namespace(slopes)
+    steepest = xp.max(xp.abs(slopes), axis=1)
+    scale = alpha / xp.maximum(steepest, xp.full_like(steepest, alpha))
+    return squared_residual / 2 + alpha * norms, scale * alignment - scale**2 * squared_residual / 2
+
+
+def _relative_gaps(primal: Any, dual: Any) -> Any:
+    """(P − D)/P, which bounds how far each objective is above its minimum; 0 where P is."""
+    xp = namespace(primal)
+    return xp.abs(primal - dual) / xp.where(primal == 0, xp.ones_like(primal), primal)
 
 
 class Attempt(NamedTuple):

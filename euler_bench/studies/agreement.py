@@ -8,7 +8,7 @@ from euler_bench.protocols.protocol import PAPER_METHODS
 from euler_bench.reporting import plots
 from euler_bench.reporting.summary import Summary, summarise
 from euler_bench.studies.evidence import ONE_PROTOCOL_A_SET, Evidence
-from euler_bench.studies.study_figure import StudyFigure, copy_notes, flagged
+from euler_bench.studies.study_figure import StudyFigure, caveats_of, flagged
 from euler_bench.studies.verdicts import TOLERANCE
 
 
@@ -19,16 +19,16 @@ def figure(evidence: Evidence) -> StudyFigure | None:
     caption = [
         f"Our mean minus the paper's, with the 95% interval of our mean. The band spans ±{TOLERANCE} points.",
         "The intervals allow for other people or images, so they are much wider than the splits' deviation.",
-        *["Hollow marks are not comparable."] * (not all(cell.comparable for cell in cells)),
-        *copy_notes(evidence, dict.fromkeys(cell.protocol for cell in cells)),
-        *dict.fromkeys(note for cell in cells for note in cell.method_notes),
     ]
+    if not all(cell.comparable for cell in cells):
+        caption.append("Hollow marks are not comparable.")
     return StudyFigure(
         "Measured against published accuracy",
         " ".join(caption),
         lambda: _draw(cells),
         ONE_PROTOCOL_A_SET,
         results=evidence.paper,
+        caveats=caveats_of(cells),
     )
 
 
@@ -41,7 +41,7 @@ def _draw(cells: Sequence[Summary]) -> Figure:
     for axes, step in zip(grid, steps, strict=True):
         axes.axvspan(-TOLERANCE, TOLERANCE, color="0.9", linewidth=0)
         axes.axvline(0, color="0.4", linewidth=0.7)
-        axes.set(title=step, xlabel="ours − published, in points")
+        axes.set(title=step, xlabel="measured − published, in points")
         axes.grid(False, axis="y")
         for boundary in range(1, len(rows)):
             axes.axhline(boundary - 0.5, color="0.8", linewidth=0.5)
@@ -49,7 +49,7 @@ def _draw(cells: Sequence[Summary]) -> Figure:
     for cell in cells:
         assert cell.paper_mean is not None and cell.difference is not None
         number, axes = PAPER_METHODS.index(cell.method), grid[steps.index(cell.preprocess)]
-        look = plots.series(number) | {"linestyle": "none"}
+        look = plots.method_series([cell.method])[0] | {"linestyle": "none"}
         y = list(rows).index(cell.protocol) + 0.27 * (number - 1)
         if cell.low is not None and cell.high is not None:
             axes.hlines(y, cell.low - cell.paper_mean, cell.high - cell.paper_mean, look["color"])

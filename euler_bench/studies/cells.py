@@ -10,7 +10,7 @@ from euler_bench.experiments.settings import apply_settings
 from euler_bench.protocols.cell import Cell, grid
 from euler_bench.protocols.documents import Schema, read_mapping, validate
 from euler_bench.protocols.method import built_in_method
-from euler_bench.protocols.paper import published_figures
+from euler_bench.protocols.paper import table_shapes
 from euler_bench.protocols.protocol import PAPER_METHODS, Preprocess, built_in_protocol
 from euler_bench.protocols.reading import built_in_reading
 from euler_bench.shipped import CONFIGS
@@ -22,6 +22,7 @@ class Plan(Schema):
     readings: dict[str, tuple[Preprocess, ...]]
     brief_repeats: dict[str, PositiveInt]
     gammas: tuple[PositiveFloat, ...]
+    gamma_repeats: PositiveInt
 
 
 @cache
@@ -32,7 +33,7 @@ def study_plan() -> Plan:
 
 def paper_cells() -> list[Cell]:
     """The 36 of Tables 3–6."""
-    protocols = map(built_in_protocol, published_figures())
+    protocols = map(built_in_protocol, table_shapes()["summary"].protocols)
     return grid(protocols, PREPROCESSINGS, map(built_in_method, PAPER_METHODS))
 
 
@@ -46,9 +47,10 @@ def reading_cells(name: str, full: bool) -> list[Cell]:
     return [brief for cell in changed for brief in at_most([cell], plan.brief_repeats[cell.protocol.name])]
 
 
-def gamma_cells(gamma: float) -> list[Cell]:
-    cells = grid([built_in_protocol("coil20")], PREPROCESSINGS, [built_in_method("euler-src")])
-    return apply_settings(cells, {"gamma": gamma})
+def gamma_cells(gamma: float, full: bool) -> list[Cell]:
+    protocols = map(built_in_protocol, ("coil20", "coil20-36"))
+    cells = apply_settings(grid(protocols, PREPROCESSINGS, [built_in_method("euler-src")]), {"gamma": gamma})
+    return cells if full else at_most(cells, study_plan().gamma_repeats)
 
 
 def at_most(cells: Iterable[Cell], repeats: int) -> list[Cell]:

@@ -1,7 +1,7 @@
 """The paper's claims, each with a rule, and the verdict that the rule gives on the evidence."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from statistics import fmean
 
@@ -9,17 +9,23 @@ import numpy as np
 
 from euler_bench.experiments.runner import Result
 from euler_bench.protocols.method import built_in_method
-from euler_bench.reporting.statistics import Estimate, compare, holm
-from euler_bench.studies import convergence, gamma, margins, readings, recovery
+from euler_bench.reporting.comparisons import compared_summaries
+from euler_bench.reporting.main_table import LEVEL
+from euler_bench.reporting.statistics import Estimate, are_paired, compare, holm
+from euler_bench.reporting.summary import Measured
+from euler_bench.studies import convergence, gamma, margins, readings, recovery, robustness
 from euler_bench.studies.convergence import NEAR, STEPS, Convergence, spelt_steps, steps_to_converge
 from euler_bench.studies.evidence import Evidence, set_title
 from euler_bench.studies.gamma import Curves
 from euler_bench.studies.margins import GAMMA, Margins
-from euler_bench.studies.readings import Place, Sensitivity
+from euler_bench.studies.readings import Sensitivity
 from euler_bench.studies.recovery import OCCLUSIONS, ON_PIXELS, Recovery, psnr_gain
-from euler_bench.studies.verdicts import TOLERANCE, is_comparable, mean_accuracy
+from euler_bench.studies.verdicts import TOLERANCE, mean_accuracy
 
-LEVEL = 0.05
+_BY_SIGNS = (
+    "Supported if ahead in most and behind in none; partly if ahead in more than behind; inconclusive if no "
+    "difference is significant."
+)
 FEW_STEPS = 20
 REGIONS = "rsr-grid-4"
 
@@ -40,14 +46,22 @@ class Claim:
     rule: str
 
 
-def all_claims(evidence: Evidence) -> list[Claim]:
+def all_claims(evidence: Evidence, tables: Sequence[Result]) -> list[Claim]:
+    """`tables` are the results of Tables 3–6 as the report shows them, so that the counts agree."""
+    corrupted, curves, traces = (
+        robustness.measured(evidence),
+        gamma.measured(evidence),
+        convergence.measured(evidence),
+    )
     return [
-        beats(evidence.paper, "src"),
-        beats(evidence.paper, "rsr", _on_regions(readings.measured(evidence))),
-        gamma_is_best(gamma.measured(evidence)),
-        gamma_matters_little(gamma.measured(evidence)),
-        objective_falls(convergence.measured(evidence)),
-        converges_quickly(convergence.measured(evidence)),
+        beats(tables, "src"),
+        beats(tables, "rsr", _on_regions(readings.measured(evidence))),
+        robust_to_outliers(corrupted),
+        robust_to_lighting(corrupted),
+        gamma_is_best(curves),
+        gamma_matters_little(curves),
+        objective_falls(traces),
+        converges_quickly(traces),
         margin_widens(margins.measured(evidence)),
         occlusions_are_removed(recovery.measured(evidence)),
     ]
@@ -64,38 +78,92 @@ def _on_regions(study: Sensitivity) -> list[str]:
 
 
 def beats(results: Sequence[Result], rival: str, remarks: Sequence[str] = ()) -> Claim:
-    estimates = _leads([result for result in results if is_comparable(result)], rival)
-    signs, method = _significant_signs(estimates), built_in_method(rival)
-    ahead, behind = signs.count(1), signs.count(-1)
-    if ahead > behind:
-        verdict = Support.SUPPORTED if not behind and 2 * ahead > len(signs) else Support.PARTLY
-    else:
-        verdict = Support.NOT_SUPPORTED if behind else Support.INCONCLUSIVE
-    findings = [
-        f"Of {len(signs)} comparable rows, Euler SRC has the higher mean in "
-        f"{sum(each.value > 0 for each in estimates)}; it is significantly ahead in {ahead} and behind in "
-        f"{behind}."
-    ]
-    if others := _leads([r for r in results if r.records and not is_comparable(r)], rival):
-        higher = sum(each.value > 0 for each in others)
-        findings.append(f"Of {len(others)} rows on other data, it has the higher mean in {higher}.")
-    findings += filter(None, [method.note, *remarks])
-    rule = (
-        f"Paired tests at {LEVEL:.0%}, Holm-adjusted over the rows of Tables 3–6 with comparable data. "
-        "Supported if ahead in most rows and behind in none; partly if ahead in more rows than behind; "
-        "inconclusive if no difference is significant."
+    cells = compared_summaries([Measured.of(result) for result in results if not result.missing])
+    euler = [cell for cell in cells if cell.method == "euler-src" and cell.paper_mean is not None]
+    leads, others = (
+        [
+            each
+            for cell in euler
+            if cell.comparable == wanted
+            for each in cell.comparisons
+            if each.against == rival
+        ]
+        for wanted in (True, False)
     )
-    return _claim(f"Euler SRC beats {method.label}", verdict if signs else None, findings, rule)
-
-
-def _leads(results: Sequence[Result], rival: str) -> list[Estimate]:
-    """Euler SRC's accuracy minus the rival's, in each row."""
-    cells = {Place.of(result): result for result in results}
-    return [
-        compare(result, cells[other])
-        for place, result in cells.items()
-        if place.method == "euler-src" and (other := place._replace(method=rival)) in cells
+    signs = [_sign(each.difference, each.p_holm) for each in leads]
+    findings = [
+        f"Of {len(leads)} comparable rows, Euler SRC has the higher mean in "
+        f"{sum(each.difference > 0 for each in leads)}; it is significantly ahead in {signs.count(1)} and "
+        "behind in "
+        f"{signs.count(-1)}."
     ]
+    if others:
+        higher = sum(each.difference > 0 for each in others)
+        findings.append(f"Of {len(others)} rows on other data, it has the higher mean in {higher}.")
+    rule = (
+        f"The paired tests under Tables 3–6, at {LEVEL:.0%} after Holm's adjustment, in rows with "
+        f"comparable data. {_BY_SIGNS}"
+    )
+    return _claim(
+        f"Euler SRC beats {built_in_method(rival).label}", _by_signs(signs), [*findings, *remarks], rule
+    )
+
+
+def robust_to_outliers(results: Sequence[Result]) -> Claim:
+    outliers = [result for result in results if result.cell.protocol.corruption not in (None, "lighting")]
+    return _more_robust("outliers", outliers)
+
+
+def robust_to_lighting(results: Sequence[Result]) -> Claim:
+    lighting = [result for result in results if result.cell.protocol.corruption in (None, "lighting")]
+    return _more_robust("lighting", lighting)
+
+
+def _more_robust(to: str, results: Sequence[Result]) -> Claim:
+    leads = leads_over_src(results)
+    figures = "; ".join(f"{lead.value:+.1f} on {setting}" for setting, (lead, _) in leads.items())
+    signs = [sign for _, sign in leads.values()]
+    findings = [
+        f"It is significantly ahead in {signs.count(1)} of {len(signs)} settings and behind in "
+        f"{signs.count(-1)}.",
+        f"Its accuracy minus SRC's, averaged over the levels: {figures}.",
+    ]
+    rule = (
+        "A paired test in each setting of the robustness study, with people resampled, Holm-adjusted. "
+        f"{_BY_SIGNS}"
+    )
+    verdict = _by_signs(signs)
+    return _claim(f"Euler SRC is more robust to {to} than SRC", verdict, findings, rule)
+
+
+def leads_over_src(results: Sequence[Result]) -> dict[str, tuple[Estimate, int]]:
+    """In each setting of the robustness study, over all its levels above 0, with the sign if significant."""
+    pooled: dict[str, dict[str, Result]] = {}
+    for result in (result for result in results if result.cell.protocol.level != 0):
+        row, name = pooled.setdefault(robustness.setting_label(result), {}), result.cell.method.name
+        row[name] = replace(result, records=row[name].records + result.records) if name in row else result
+    rows = {label: row for label, row in pooled.items() if {"src", "euler-src"} <= row.keys()}
+    leads = {
+        label: compare(row["euler-src"], row["src"])
+        for label, row in rows.items()
+        if are_paired(row["euler-src"], row["src"])
+    }
+    return dict(
+        zip(leads, zip(leads.values(), _significant_signs(list(leads.values())), strict=True), strict=True)
+    )
+
+
+def _by_signs(signs: Sequence[int]) -> Support | None:
+    ahead, behind = signs.count(1), signs.count(-1)
+    if not signs:
+        return None
+    if ahead > behind:
+        return Support.SUPPORTED if not behind and 2 * ahead > len(signs) else Support.PARTLY
+    return Support.NOT_SUPPORTED if behind else Support.INCONCLUSIVE
+
+
+def _sign(difference: float, p: float | None) -> int:
+    return int(np.sign(difference)) if p is not None and p < LEVEL else 0
 
 
 def gamma_is_best(curves: Curves) -> Claim:
@@ -116,8 +184,8 @@ def gamma_is_best(curves: Curves) -> Claim:
     if verdict == Support.NOT_SUPPORTED and not any(beaten):
         verdict = Support.INCONCLUSIVE
     rule = (
-        f"On COIL-20 (Figure 6). Supported if γ = {GAMMA} has the highest mean with both preprocessings; "
-        "partly if with one. Otherwise not supported if another γ is significantly above it (paired, "
+        f"On COIL-20 (Figure 6). Supported if γ = {GAMMA} has the highest mean on every curve; "
+        "partly if on some. Otherwise not supported if another γ is significantly above it (paired, "
         f"{LEVEL:.0%}, Holm-adjusted), and inconclusive if none is."
     )
     return _claim(f"γ = {GAMMA} is best", verdict, findings, rule)
@@ -127,8 +195,8 @@ def gamma_matters_little(curves: Curves) -> Claim:
     means = {name: [mean_accuracy(result) for result in curve.values()] for name, curve in curves.items()}
     findings = [f"With {name}, the mean runs from {min(m):.2f} to {max(m):.2f}." for name, m in means.items()]
     rule = (
-        f"On COIL-20 (Figure 6). Supported if the means over γ span at most {TOLERANCE} points with both "
-        "preprocessings; partly if with one."
+        f"On COIL-20 (Figure 6). Supported if the means over γ span at most {TOLERANCE} points on every "
+        "curve; partly if on some."
     )
     verdict = _share(max(each) - min(each) <= TOLERANCE for each in means.values())
     return _claim("γ matters little", verdict, findings, rule)
@@ -161,23 +229,20 @@ def converges_quickly(sets: Mapping[str, Convergence]) -> Claim:
 
 
 def margin_widens(sets: Mapping[str, Margins]) -> Claim:
-    wider = {
-        name: each.cosine.relative > each.euclidean.relative
-        and each.cosine.positive > each.euclidean.positive
-        for name, each in sets.items()
-    }
+    wider = {name: each.cosine.positive > each.euclidean.positive for name, each in sets.items()}
     shares = ", ".join(
         f"{each.cosine.positive:.1f} against {each.euclidean.positive:.1f} on {set_title(name)}"
         for name, each in sets.items()
     )
     findings = [
-        f"Both measures are higher on {sum(wider.values())} of {len(wider)} data sets.",
-        f"Images with a positive margin, in %, cosine against Euclidean: {shares}.",
+        f"The cosine distance gives more images a positive margin on {sum(wider.values())} of {len(wider)} "
+        "data sets.",
+        f"In %, cosine against Euclidean: {shares}.",
     ]
     rule = (
-        "The two distances have different units, so raw margins cannot be compared. Supported if the cosine "
-        "distance gives both a higher relative margin and more images with a positive margin on every data "
-        "set (Figure 1); partly if on some."
+        "The two distances have different units, and only the cosine one is bounded, so neither margins nor "
+        "their ratios can be compared. Supported if it gives more images a positive margin on every data set "
+        "(Figure 1); partly if on some."
     )
     return _claim("The cosine distance widens the margin", _share(wider.values()), findings, rule)
 
@@ -185,18 +250,18 @@ def margin_widens(sets: Mapping[str, Margins]) -> Claim:
 def occlusions_are_removed(protocols: Mapping[str, Recovery]) -> Claim:
     outcomes, findings = [], []
     for name, found in protocols.items():
-        euler, src, on_pixels = (found.recovered["paper"][key] for key in ("euler-src", "src", ON_PIXELS))
+        euler, src = found.best("euler-src", ON_PIXELS), found.best("src")
         gains = [psnr_gain(found, euler, other) for other in (src, found.occluded)]
         outcomes.append(_significant_signs(gains) == [1, 1])
         findings.append(
             f"With {OCCLUSIONS[name]}, PSNR is {fmean(euler):.2f} dB for Euler SRC, {fmean(src):.2f} for SRC "
-            f"and {fmean(found.occluded):.2f} for the occluded image. Euler SRC's code applied to the "
-            f"training pixels, which the rule does not use, gives {fmean(on_pixels):.2f}."
+            f"and {fmean(found.occluded):.2f} for the occluded image."
         )
     rule = (
-        "With the paper's training images (Figures 8 and 9). Supported if Euler SRC's recovery is "
-        "significantly nearer the clean face than both SRC's and the occluded image are, with sunglasses and "
-        "with scarves; partly if with one."
+        "With the paper's training images (Figures 8 and 9), and each method at its best: with PCA or not, "
+        "and for Euler SRC by inverting the map or on the training pixels. Supported if Euler SRC's recovery "
+        "is significantly nearer the clean face than both SRC's and the occluded image are, with sunglasses "
+        "and with scarves; partly if with one."
     )
     return _claim("Euler SRC removes occlusions, and better than SRC", _share(outcomes), findings, rule)
 
@@ -204,7 +269,7 @@ def occlusions_are_removed(protocols: Mapping[str, Recovery]) -> Claim:
 def _significant_signs(estimates: Sequence[Estimate]) -> list[int]:
     """1, −1, or 0 where the difference is not significant or cannot be tested."""
     adjusted = holm([1.0 if each.p is None else each.p for each in estimates])
-    return [int(np.sign(each.value)) * (p < LEVEL) for each, p in zip(estimates, adjusted, strict=True)]
+    return [_sign(each.value, p) for each, p in zip(estimates, adjusted, strict=True)]
 
 
 def _share(outcomes: Iterable[bool]) -> Support | None:

@@ -90,9 +90,10 @@ def figure(evidence: Evidence) -> StudyFigure | None:
     sets = measured(evidence)
     if not sets:
         return None
+    labels = {name: flagged(set_title(name), not copy_notes(evidence, [name])) for name in sets}
     rows = [
         [
-            set_title(name),
+            labels[name],
             str(sum(trace.rises for trace in each.traces)),
             spelt_steps(steps_to_converge(each)),
             f"{100 * median(trace.excess[-1] for trace in each.traces):z.3f}",
@@ -103,16 +104,20 @@ def figure(evidence: Evidence) -> StudyFigure | None:
     header = ["", "rises", f"steps to {NEAR:.0%}", "last excess, %", "stopped"]
     notes = [
         "Steps and excess are medians over the images. Stopped: the paper's rule, ‖Δz‖₁ < 1e-6, was met.",
-        *copy_notes(evidence, sets),
     ]
     caption = (
         f"The median over {SAMPLES} test images of each data set's first split, with PCA, from z = 1. On the "
         "right, the excess over the minimum that the certified solver finds."
     )
     table = plain_table(f"The first {STEPS} steps of Algorithm 1", header, rows, notes)
-    lines = {flagged(set_title(name), not copy_notes(evidence, [name])): each for name, each in sets.items()}
+    lines = {labels[name]: each for name, each in sets.items()}
     return StudyFigure(
-        "Figure 7: convergence of Algorithm 1", caption, lambda: _draw(lines), ONE_PROTOCOL_A_SET, [table]
+        "Figure 7: convergence of Algorithm 1",
+        caption,
+        lambda: _draw(lines),
+        ONE_PROTOCOL_A_SET,
+        [table],
+        caveats=copy_notes(evidence, sets),
     )
 
 

@@ -30,4 +30,5 @@ FIGURES: dict[str, Callable[[Evidence], StudyFigure | None]] = {
     "agreement": agreement.figure,
     "readings": readings.figure,
     "robustness": robustness.figure,
+    "noise": robustness.gamma_figure,
 }

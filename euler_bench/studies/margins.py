@@ -11,7 +11,7 @@ from euler_bench.reporting.layout import Layout, plain_table
 from euler_bench.reporting.tiles import draw_tiles
 from euler_bench.studies.evidence import ONE_PROTOCOL_A_SET, Evidence, set_title
 from euler_bench.studies.measurements import Measurement
-from euler_bench.studies.study_figure import StudyFigure, copy_notes
+from euler_bench.studies.study_figure import StudyFigure, copy_notes, flagged
 
 _RANKS = ("1st", "2nd", "3rd", "4th")
 _PUBLISHED = {  # in the paper's order, which is the Euclidean one
@@ -112,6 +112,7 @@ def figure(evidence: Evidence) -> StudyFigure | None:
         lambda: _draw(evidence, name),
         ONE_PROTOCOL_A_SET,
         tables,
+        caveats=copy_notes(evidence, measured(evidence)),
         shows_data=True,
     )
 
@@ -124,7 +125,10 @@ def _neighbours(title: str, margins: Margins, side: str) -> Layout:
     rows = [
         [label, source, *(f"{distance:.2f}" for distance in distances)]
         for label, each in _distances(margins).items()
-        for source, distances in (("ours", getattr(each, side).distances), ("paper", _PUBLISHED[side][label]))
+        for source, distances in (
+            ("measured", getattr(each, side).distances),
+            ("paper", _PUBLISHED[side][label]),
+        )
     ]
     notes = ["Each of our distances ranks the images for itself. The paper's image may not be ours."]
     return plain_table(title, ["", "", *_RANKS], rows, notes, labels=2)
@@ -132,7 +136,13 @@ def _neighbours(title: str, margins: Margins, side: str) -> Layout:
 
 def _whole_sets(evidence: Evidence) -> Layout:
     rows = [
-        [set_title(name), label, f"{each.margin:z.2f}", f"{each.relative:z.1f}", f"{each.positive:.1f}"]
+        [
+            flagged(set_title(name), not copy_notes(evidence, [name])),
+            label,
+            f"{each.margin:z.2f}",
+            f"{each.relative:z.1f}",
+            f"{each.positive:.1f}",
+        ]
         for name, found in measured(evidence).items()
         for label, each in _distances(found).items()
     ]
@@ -140,7 +150,6 @@ def _whole_sets(evidence: Evidence) -> Layout:
         "As in the paper, an image's margin is the distance to its nearest image of another class, minus "
         "that to its fourth nearest of the same class. The relative margin is (other − same) / "
         "(other + same), with the Euclidean distance squared, since the cosine one is a squared length too.",
-        *copy_notes(evidence, measured(evidence)),
     ]
     header = ["", "", "mean margin", "relative, %", "positive, % of images"]
     return plain_table("Margins over every image of each data set", header, rows, notes, labels=2)

@@ -161,10 +161,10 @@ def figure(evidence: Evidence) -> StudyFigure | None:
         "Each reading's accuracy minus the default's, in points, on the same splits (a reading that changes "
         "the training size has the same seeds). A blank cell is one that the reading does not change.",
         f"Number of splits: {counts}.",
-        *["So few splits leave small changes in doubt; `--full` runs them all."] * (not evidence.full),
         *_zero_code_notes(evidence),
-        *copy_notes(evidence, study.repeats),
     ]
+    if not evidence.full:
+        caption.append("So few splits leave small changes in doubt; `--full` runs them all.")
     tables = [_overview(study), *_details(study)]
     return StudyFigure(
         "How each reading moves the cells",
@@ -173,6 +173,7 @@ def figure(evidence: Evidence) -> StudyFigure | None:
         ONE_PROTOCOL_A_SET,
         tables,
         [*evidence.paper, *chain(*results_by_reading(evidence).values())],
+        copy_notes(evidence, study.repeats),
     )
 
 

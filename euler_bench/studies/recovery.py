@@ -26,11 +26,16 @@ _ROWS = ("occluded", "recovered", "error", "recovered,\nbare training", "error,\
 CLEAN_SHOT = {21: 14, 22: 18, 23: 19, 24: 14, 25: 18, 26: 19}
 LAST_BARE_SHOT = 7
 OCCLUSIONS = {"ar-exp1": "sunglasses", "ar-exp2": "scarves"}
-TRAININGS = {"paper": "the paper's", "bare": "bare faces only"}
+# The last training image to keep, the principal axes, and a label.
+SETUPS = {
+    "paper": (None, 200, "the paper's, 200 axes"),
+    "no-pca": (None, None, "the paper's, all pixels"),
+    "bare": (LAST_BARE_SHOT, 200, "bare faces, 200 axes"),
+}
+PAPERS_SETUPS = ("paper", "no-pca")
 # At γ = 1.9 black lies next to white, so inverting the map leaves speckles that PSNR punishes. Applying the
-# code to the training images' pixels avoids them, and shows whether a finding rests on that.
+# code to the training images' pixels avoids them.
 ON_PIXELS = "euler-src on pixels"
-METHODS = ("src", "euler-src", ON_PIXELS)
 
 
 class Recovery(Measurement):
@@ -38,7 +43,13 @@ class Recovery(Measurement):
 
     people: list[int]
     occluded: list[float]
-    recovered: dict[str, dict[str, list[float]]]  # by training set, then by method
+    recovered: dict[str, dict[str, list[float]]]  # by setup, then by method
+
+    def best(self, *methods: str) -> list[float]:
+        """Of these ways to recover a face, with the paper's training images."""
+        return max(
+            (self.recovered[setup][method] for setup in PAPERS_SETUPS for method in methods), key=fmean
+        )
 
 
 @dataclass(frozen=True)
@@ -61,18 +72,21 @@ def occluded_faces(dataset: Dataset, split: Split) -> Faces:
     return Faces(labels[occluded], _stretched(dataset, occluded), _stretched(dataset, clean))
 
 
-def recover(dataset: Dataset, split: Split, training: str, method: str, images: np.ndarray) -> np.ndarray:
-    """The images as their whole codes rebuild them, with PCA."""
+def recover(
+    dataset: Dataset, split: Split, setup: str, method: str, images: np.ndarray
+) -> dict[str, np.ndarray]:
+    """The images as their whole codes rebuild them, in each of the method's ways."""
     from euler_bench.classifiers.euler_src import EulerSRC
     from euler_bench.classifiers.src import SRC
 
-    bare = split.train[dataset.catalogue.shots[split.train] <= LAST_BARE_SHOT]
-    train = {"paper": split.train, "bare": bare}[training]
-    model, atoms = SRC() if method == "src" else EulerSRC(), _stretched(dataset, train)
-    model.fit(atoms, dataset.catalogue.labels[train])
-    if method == ON_PIXELS:
-        return np.tensordot(model.encode(images).codes.real, atoms, 1).clip(0, 1)
-    return model.reconstruct(images).clip(0, 1)
+    last_shot, axes, _ = SETUPS[setup]
+    train = split.train[dataset.catalogue.shots[split.train] <= (last_shot or np.inf)]
+    atoms, labels = _stretched(dataset, train), dataset.labels[train]
+    if method == "src":
+        return {method: SRC(n_components=axes).fit(atoms, labels).reconstruct(images).clip(0, 1)}
+    model = EulerSRC(n_components=axes).fit(atoms, labels)
+    codes = model.encode(images).codes
+    return {method: model.decode(codes), ON_PIXELS: np.tensordot(codes.real, atoms, 1).clip(0, 1)}
 
 
 def psnr(images: np.ndarray, clean: np.ndarray) -> np.ndarray:
@@ -83,13 +97,16 @@ def psnr(images: np.ndarray, clean: np.ndarray) -> np.ndarray:
 def measure_recovery(dataset: Dataset, split: Split) -> Recovery:
     faces = occluded_faces(dataset, split)
 
-    def scores(training: str, method: str) -> list[float]:
-        return psnr(recover(dataset, split, training, method, faces.occluded), faces.clean).tolist()
+    def scores(setup: str) -> dict[str, list[float]]:
+        ways = recover(dataset, split, setup, "src", faces.occluded) | recover(
+            dataset, split, setup, "euler-src", faces.occluded
+        )
+        return {way: psnr(images, faces.clean).tolist() for way, images in ways.items()}
 
     return Recovery(
         people=faces.people.tolist(),
         occluded=psnr(faces.occluded, faces.clean).tolist(),
-        recovered={training: {each: scores(training, each) for each in METHODS} for training in TRAININGS},
+        recovered={setup: scores(setup) for setup in SETUPS},
     )
 
 
@@ -119,35 +136,36 @@ def figure(number: int, method: str, evidence: Evidence) -> StudyFigure | None:
     )
     title = f"Figure {number}: faces recovered by {built_in_method(method).label}"
     return StudyFigure(
-        title, caption, lambda: _draw(evidence, method), list(OCCLUSIONS), [_table(evidence)], shows_data=True
+        title,
+        caption,
+        lambda: _draw(evidence, method),
+        list(OCCLUSIONS),
+        [_table(evidence)],
+        caveats=copy_notes(evidence, OCCLUSIONS),
+        shows_data=True,
     )
 
 
 def _table(evidence: Evidence) -> Layout:
     rows = [
-        [OCCLUSIONS[name], label, *_figures(found, training)]
-        for training, label in TRAININGS.items()
+        [OCCLUSIONS[name], label, *_figures(found, setup)]
+        for setup, (*_, label) in SETUPS.items()
         for name, found in measured(evidence).items()
     ]
     count = len(next(iter(measured(evidence).values())).people)
     notes = [
         f"Mean PSNR in dB over {count} faces a row, against the same person's bare face from the same "
         "session and light, which is not a training image. Both methods take and recover images stretched to "
-        "[0, 1]. The intervals (95%) resample people.",
+        "[0, 1].",
         "Inverting the Euler map turns some white pixels black, and the reverse. The last column avoids that "
         "by applying the real part of Euler SRC's code to the training images.",
-        *copy_notes(evidence, measured(evidence)),
     ]
-    header = ["", "training set", "occluded", "SRC", "Euler SRC", "Euler SRC − SRC", "Euler SRC on pixels"]
+    header = ["", "training set", "occluded", "SRC", "Euler SRC, inverted", "Euler SRC, on pixels"]
     return plain_table("Recovery of occluded faces", header, rows, notes, labels=2)
 
 
-def _figures(found: Recovery, training: str) -> list[str]:
-    scores = found.recovered[training]
-    gain = psnr_gain(found, scores["euler-src"], scores["src"])
-    interval = "" if gain.low is None else f" ({gain.low:+.2f} to {gain.high:+.2f})"
-    means = [f"{fmean(each):.2f}" for each in (found.occluded, scores["src"], scores["euler-src"])]
-    return [*means, f"{gain.value:+.2f}{interval}", f"{fmean(scores[ON_PIXELS]):.2f}"]
+def _figures(found: Recovery, setup: str) -> list[str]:
+    return [f"{fmean(scores):.2f}" for scores in (found.occluded, *found.recovered[setup].values())]
 
 
 def _draw(evidence: Evidence, method: str) -> Figure:
@@ -170,7 +188,7 @@ def _examples(evidence: Evidence, name: str, method: str) -> list[np.ndarray]:
     faces = occluded_faces(dataset, split)
     faces = faces.take(np.linspace(0, len(faces.people) - 1, EXAMPLES).astype(int))
     rows = [faces.occluded]
-    for training in TRAININGS:
-        recovered = recover(dataset, split, training, method, faces.occluded)
+    for setup in ("paper", "bare"):
+        *_, recovered = recover(dataset, split, setup, method, faces.occluded).values()
         rows += [recovered, abs(faces.occluded - recovered)]
     return [*rows, faces.clean]

@@ -1,9 +1,7 @@
-"""The robustness study of configs/robustness.yaml: its cells, and its table and curves from their results."""
+"""Accuracy as the test images are corrupted, and against γ under noise: configs/robustness.yaml."""
 
 from collections.abc import Sequence
 from functools import cache, partial
-
-from matplotlib.figure import Figure
 
 from euler_bench.experiments.runner import Result
 from euler_bench.experiments.settings import apply_settings
@@ -12,12 +10,13 @@ from euler_bench.protocols.documents import Schema, read_mapping, validate
 from euler_bench.protocols.method import built_in_method
 from euler_bench.protocols.protocol import CorruptionKind, Level, Preprocess, built_in_protocol
 from euler_bench.reporting.curves import draw_curves
+from euler_bench.reporting.layout import plain_table
 from euler_bench.reporting.main_table import lay_out
-from euler_bench.reporting.summary import Summary, summarise
+from euler_bench.reporting.summary import Measured, Summary
 from euler_bench.reporting.table import Table
 from euler_bench.shipped import CONFIGS
 from euler_bench.studies.evidence import Evidence
-from euler_bench.studies.study_figure import StudyFigure
+from euler_bench.studies.study_figure import StudyFigure, caveats_of
 
 
 class Ladder(Schema):
@@ -28,11 +27,11 @@ class Ladder(Schema):
 class Study(Schema):
     title: str
     protocols: tuple[str, ...]
-    repeats: int
-    preprocess: Preprocess
-    methods: tuple[str, ...]
-    full_size: tuple[str, ...]
+    methods: dict[str, Preprocess]
     corruptions: dict[CorruptionKind, Ladder]
+    real_lighting: tuple[str, ...]
+    gammas: tuple[float, ...]
+    gamma_levels: dict[CorruptionKind, Level]
 
 
 @cache
@@ -45,53 +44,95 @@ def robustness_cells() -> list[Cell]:
     """The cells at level 0 share their records."""
     plan, cells = study(), []
     for name in plan.protocols:
-        protocol = built_in_protocol(name).model_copy(update={"repeats": plan.repeats})
-        clean = [
-            Cell(protocol, "none" if method in plan.full_size else plan.preprocess, built_in_method(method))
-            for method in plan.methods
-        ]
         for kind, ladder in plan.corruptions.items():
             for level in ladder.levels:
-                cells += apply_settings(clean, {"corruption": kind, "level": level})
-    return cells
+                cells += apply_settings(_clean_cells(name), {"corruption": kind, "level": level})
+    return cells + [cell for name in plan.real_lighting for cell in _clean_cells(name)]
 
 
-def robustness_caption() -> str:
-    plan = study()
-    splits = "One split" if plan.repeats == 1 else f"{plan.repeats} splits"
-    whole = " and ".join(built_in_method(name).label for name in plan.full_size)
+def _clean_cells(protocol: str) -> list[Cell]:
+    return [
+        Cell(built_in_protocol(protocol), step, built_in_method(name))
+        for name, step in study().methods.items()
+    ]
+
+
+def measured(evidence: Evidence) -> list[Result]:
+    return [result for result in evidence.run_cells(robustness_cells()) if not result.missing]
+
+
+def setting_label(result: Result) -> str:
+    protocol = result.cell.protocol
     return (
-        f"{splits} of each data set, with clean training images. Every method is tested on the same "
-        f"corrupted images. {whole} takes them at full size, and the others after the "
-        f"{plan.preprocess} preprocessing."
+        f"{protocol.label}: {study().corruptions[protocol.corruption].label}"
+        if protocol.corruption
+        else protocol.label
     )
 
 
-def robustness_table(results: Sequence[Result]) -> Table:
-    """A row for each protocol, corruption and level. A missing data set is left out."""
-    cells = []
-    for result in (result for result in results if not result.missing):
-        protocol = result.cell.protocol
-        point = {"corruption": protocol.corruption, "level": protocol.level}
-        cells.append(summarise(result).model_copy(update={"point": point}))
-    return Table("robustness", study().title, tuple(cells), False, (robustness_caption(),))
-
-
-def robustness_figure(results: Sequence[Result]) -> Figure:
-    """A panel for each protocol and corruption. At least one data set must be present."""
-    panels: dict[str, dict[str, list[Summary]]] = {}
-    for cell in robustness_table(results).cells:
-        title = f"{cell.protocol_label}: {study().corruptions[cell.point['corruption']].label}"
-        panels.setdefault(title, {}).setdefault(cell.method_label, []).append(cell)
-    return draw_curves(panels, "level", "level")
-
-
 def figure(evidence: Evidence) -> StudyFigure | None:
-    results = evidence.run_cells(robustness_cells())
-    if not any(result.records for result in results):
+    results = measured(evidence)
+    cells = list(map(_summary, results))
+    panels: dict[str, dict[str, list[Summary]]] = {}
+    for result, cell in zip(results, cells, strict=True):
+        if cell.point and result.records:
+            panels.setdefault(setting_label(result), {}).setdefault(cell.method_label, []).append(cell)
+    if not panels:
         return None
-    table = lay_out(robustness_table(results))
-    draw = partial(robustness_figure, results)
-    notes = dict.fromkeys(filter(None, (result.cell.method.note for result in results)))
-    caption = " ".join([robustness_caption(), *notes])
-    return StudyFigure(study().title, caption, draw, study().protocols, [table], results)
+    caption = (
+        "The training images are clean. Every method gets the same corrupted test images at full size, and "
+        "SRC, RSR and Euler SRC then apply their PCA. The level is the share of pixels that is replaced, or "
+        "for the gain its swing."
+    )
+    bare = [
+        cell.model_copy(update={"method_notes": [], "protocol_notes": [], "paper_note": ""}) for cell in cells
+    ]
+    table = lay_out(Table("robustness", study().title, tuple(bare), names_preprocess=False))
+    draw = partial(draw_curves, panels, "level", "level", columns=len(study().corruptions))
+    return StudyFigure(study().title, caption, draw, study().protocols, [table], results, caveats_of(cells))
+
+
+def _summary(result: Result) -> Summary:
+    protocol = result.cell.protocol
+    point = {"corruption": protocol.corruption, "level": protocol.level} if protocol.corruption else {}
+    return Measured.of(result, point).summary()
+
+
+def gamma_figure(evidence: Evidence) -> StudyFigure | None:
+    plan, euler = study(), built_in_method("euler-src")
+    groups = {
+        (name, kind, gamma): apply_settings(
+            [Cell(built_in_protocol(name), "pca", euler)],
+            {"corruption": kind, "level": level, "gamma": gamma},
+        )
+        for name in plan.protocols
+        for kind, level in plan.gamma_levels.items()
+        for gamma in plan.gammas
+    }
+    panels: dict[str, dict[str, list[Summary]]] = {}
+    results = []
+    for (_, kind, gamma), (result,) in evidence.run(groups).items():
+        if result.records:
+            line = f"{plan.gamma_levels[kind]:.0%} {plan.corruptions[kind].label}"
+            cell = Measured.of(result, {"gamma": gamma}).summary()
+            panels.setdefault(cell.protocol_label, {}).setdefault(line, []).append(cell)
+            results.append(result)
+    if not panels:
+        return None
+    title = "Euler SRC against γ under noise"
+    caption = (
+        "Near γ = 2, uniform noise spreads evenly round the circle and cancels, while black and white map to "
+        "nearly one point and add up. If that explains Euler SRC's results, then as γ nears 2 accuracy must "
+        "rise under the first and fall under the second."
+    )
+    rows = [[panel, line, *_means(cells)] for panel, lines in panels.items() for line, cells in lines.items()]
+    header = ["", "", *(f"γ = {gamma:g}" for gamma in plan.gammas)]
+    table = plain_table(title, header, rows, ["Accuracy in %."], labels=2)
+    return StudyFigure(
+        title, caption, partial(draw_curves, panels, "gamma", "γ"), plan.protocols, [table], results
+    )
+
+
+def _means(cells: Sequence[Summary]) -> list[str]:
+    means = {cell.point["gamma"]: f"{cell.mean:.1f}" for cell in cells}
+    return [means.get(gamma, "") for gamma in study().gammas]

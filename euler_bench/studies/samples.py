@@ -27,8 +27,9 @@ def figure(number: int, name: str, evidence: Evidence) -> StudyFigure | None:
     caption = f"{count} of the {len(members)} images of one class, at {height}×{width}."
     return StudyFigure(
         f"Figure {number}: samples of {set_title(name)}",
-        " ".join([caption, *copy_notes(evidence, [name])]),
+        caption,
         draw,
         [name],
+        caveats=copy_notes(evidence, [name]),
         shows_data=True,
     )

@@ -35,7 +35,7 @@ def paper_mean(result: Result) -> float:
     """For one of the paper's cells."""
     figure = published_figure(result.cell)
     assert figure is not None
-    return figure[0]
+    return figure.mean
 
 
 def judge(difference: float) -> Verdict:

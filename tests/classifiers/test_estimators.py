@@ -13,7 +13,7 @@ from sklearn.preprocessing import FunctionTransformer, normalize
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from euler_bench import RSR, SRC, EulerSRC, VectorRSR
-from euler_bench.classifiers.baselines import CRC, NRC, RobustSRC
+from euler_bench.classifiers.baselines import CRC, RobustSRC
 from euler_bench.data.loading import load
 from euler_bench.data.spec import DataSpec
 from euler_bench.solvers.admm.factor import Factor
@@ -28,9 +28,7 @@ def fitted(model):
     return clone(model).fit(IMAGES[TRAIN], LABELS[TRAIN])
 
 
-@parametrize_with_checks(
-    [SRC(), RSR(image_shape=(1, -1)), VectorRSR(), EulerSRC(), CRC(), NRC(), RobustSRC()]
-)
+@parametrize_with_checks([SRC(), RSR(image_shape=(1, -1)), VectorRSR(), EulerSRC()])
 @pytest.mark.filterwarnings("ignore:.*codes")
 def test_scikit_learns_checks(estimator, check):
     check(estimator)

@@ -35,8 +35,20 @@ def folder(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(protocol.PROTOCOLS, "folder", folder / "protocols")
         patch.setattr(plan, "study_plan", lambda: short)
+        methods, ladders = {"src": "pca", "euler-src": "pca"}, robustness.study().corruptions
+        ladders = {kind: each.model_copy(update={"levels": (0, 0.5)}) for kind, each in ladders.items()}
         brief = robustness.study().model_copy(
-            update={"protocols": ("ar-clean",), "methods": ("src",), "full_size": ("src",)}
+            update={
+                "protocols": ("ar-clean",),
+                "methods": methods,
+                "corruptions": ladders,
+                "real_lighting": (),
+                "gammas": (1.9,),
+            }
+        )
+        small = {"protocols": ("coil20",), "dimensions": {"coil20": (5, 9)}, "methods": ("lrc",)}
+        patch.setitem(
+            paper.table_shapes(), "baselines", paper.table_shapes()["baselines"].model_copy(update=small)
         )
         patch.setattr(robustness, "study", lambda: brief)
         patch.chdir(folder)
@@ -80,8 +92,16 @@ def test_the_page_stands_alone_shows_no_face_and_agrees_with_table(folder):
     assert all(link.startswith(("#", "data:image/png")) for link in links)
     assert [title[:8] for title in page.pictures if title.startswith("Figure")] == ["Figure 6", "Figure 7"]
     assert page.text.count("Recovery of occluded faces") == page.text.count("Table 1:") == 1
-    assert page.text.count("Rule:") == 8
+    assert page.text.count("Rule:") == 10
     assert "incomplete" not in page.text
+    assert (
+        page.text.count("The paper names no descriptor for RSR. Here")
+        == page.text.count("This copy of AR has")
+        == 1
+    )
+    opening = page.text[: page.text.index("This report sets")]
+    assert re.search(r"highest mean in \d+ of 12 rows.*with 36\.", opening)
+    assert "Yin and Wu" in page.text
     assert "Number of splits: 1 on AR Exp. 1" in page.text
     assert "36 not comparable" in page.text  # four classes are not the paper's data
     assert "monotonically: supported" in page.text
@@ -146,7 +166,7 @@ def test_with_no_data_at_all_there_is_still_a_report_which_replaces_no_other(fol
     assert page.folder.name.startswith("report-repeats_2-without-ar-")
     assert {path: path.read_bytes() for path in full.iterdir()} == before
     assert "36 not run" in page.text
-    assert page.text.count("not tested") == 8
+    assert page.text.count("not tested") == 10
     assert "Figure 7 is left out" in command("figure", 7, "--data-dir", "nowhere", status=3).stderr
 
 

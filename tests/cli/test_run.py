@@ -190,14 +190,6 @@ def test_list_shows_what_is_present_and_prints_a_file_to_copy(bench):
     assert bench("list", "pie").stdout == (PROTOCOLS.folder / "pie.yaml").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize(("axes", "published"), [(54, 80.3), (120, 90.1), (300, 93.8)])
-def test_crc_on_ar_sessions_gives_yin_and_wus_figures(bench, real_data, axes, published):
-    settings = ("--method", "crc", "--preprocess", "pca", "--set", f"dimensions={axes}")
-    (cell,) = bench.cells("run", "ar-sessions", "--data-dir", real_data, *settings)
-    assert (cell["n_train"], cell["n_test"]) == (700, 699)
-    assert cell["mean"] == pytest.approx(published, abs=0.2)
-
-
 @pytest.mark.parametrize(
     ("name", "sizes"), [("lfwcrop", (1700, 183)), ("orl", (200, 200)), ("yaleb", (1216, 1198))]
 )

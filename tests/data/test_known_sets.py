@@ -10,6 +10,7 @@ import pytest
 from generated_sets import (
     COUNTS,
     ar_files,
+    class_images,
     column_major,
     labelled_images,
     lfw_files,
@@ -166,7 +167,8 @@ def test_digits_are_scikit_learns(tmp_path):
 def test_built_in_protocols_use_each_sets_own_size_and_counts():
     for spec in (built_in_protocol(name).data for name in PROTOCOLS.names()):
         known = KNOWN_SETS[spec.name]
-        assert (spec.size or known.size, expected_counts(spec)) == (known.size, known.counts)
+        assert (spec.size or known.size) in (known.size, *known.larger_uses)
+        assert expected_counts(spec) == known.counts
 
 
 def test_the_digest_imports_no_decoder(tmp_path):
@@ -190,3 +192,55 @@ def test_real_square_images_come_out_upright_from_either_order(tmp_path, name):
         copy = load(spec, tmp_path).catalogue
         assert copy.fingerprint == real.catalogue.fingerprint
         assert any("stand-in" in note for note in copy.notes) == (copy.fingerprint == PIE_STAND_IN)
+
+
+def yale_files(shape):
+    lights = ["A+000E+00", "A-010E-20", "A+035E+15", "A+070E+00", "A-130E+20"]  # one of each subset
+    return {
+        f"CroppedYale/yaleB{person:02}/yaleB{person:02}_P00{light}.pgm": image
+        for person in (1, 2)
+        for light, image in zip(lights, class_images(person, 5, shape), strict=True)
+    }
+
+
+@pytest.mark.parametrize("stored", [(192, 168), (120, 105), (96, 84)])
+def test_each_protocol_takes_the_copy_of_yale_b_that_can_serve_it(tmp_path, stored):
+    def read(size):
+        return load(DataSpec(name="yaleb", size=size, classes=2, images=10), tmp_path)
+
+    images, labels = labelled_images(2, 5, (32, 32), seed=1)
+    write_mat(tmp_path / "yaleb/YaleB_32x32.mat", fea=column_major(images), gnd=labels)
+    with pytest.raises(MissingDataError, match="Put CroppedYale"):
+        read((96, 84))
+    write_images(tmp_path / "yaleb/CroppedYale.zip", yale_files((48, 42)))
+    with pytest.raises(MissingDataError, match="96×84 or larger"):
+        read((96, 84))
+    write_images(tmp_path / "yaleb/CroppedYale.zip", yale_files(stored))
+    assert "YaleB_32x32.mat" in read(None).names[0]
+    large = read((96, 84))
+    assert large.images.shape == (10, 96, 84)
+    subsets = dict(
+        zip((name[-13:-4] for name in large.names), large.catalogue.conditions["subset"], strict=True)
+    )
+    assert subsets == {
+        "A+000E+00": "1",
+        "A-010E-20": "2",
+        "A+035E+15": "3",
+        "A+070E+00": "4",
+        "A-130E+20": "5",
+    }
+
+
+def test_the_subsets_of_yale_bs_array_file_are_those_of_the_named_images(real_data):
+    small, large = (load(DataSpec(name="yaleb", size=size), real_data) for size in (None, (96, 84)))
+    assert np.unique(large.catalogue.conditions["subset"], return_counts=True)[1].tolist() == [
+        263,
+        456,
+        455,
+        526,
+        714,
+    ]
+    by_name = np.argsort(large.names)
+    assert [large.catalogue.conditions["subset"][n] for n in by_name] == small.catalogue.conditions["subset"]
+    brightness = [images.mean(axis=(1, 2)) for images in (small.images, large.images[by_name])]
+    np.testing.assert_allclose(*brightness, atol=0.02)

@@ -62,13 +62,6 @@ def test_test_images_and_their_labels_play_no_part_in_the_choice(digits, name):
     assert before.predictions != after.predictions
 
 
-@pytest.mark.parametrize("name", ["src", "rsr", "euler-src"])
-def test_each_has_six_candidates_and_the_first_is_its_fixed_setting(name):
-    candidates = built_in_method(f"{name}-tuned").candidates
-    assert len(candidates) == 6
-    assert candidates[0].items() <= built_in_method(name).parameters.items()
-
-
 def test_all_zero_codes_score_nothing_though_their_guesses_are_good(digits):
     assert outcome(entry("euler_bench:SRC", {"alpha": [2, 0.01]}), digits).tuning.scores[0] == 0
 

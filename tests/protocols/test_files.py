@@ -64,7 +64,7 @@ def test_a_copied_protocol_has_the_papers_figure_until_it_is_edited(tmp_path):
     def figure(text):
         return published_figure(Cell(read(tmp_path, text), "pca", built_in_method("euler-src")))
 
-    assert figure(text) == (99.28, 0.5)
+    assert figure(text)[:2] == (99.28, 0.5)
     assert figure(text.replace("train_per_class: 10", "train_per_class: 11") + "name: coil20") is None
 
 

@@ -3,7 +3,6 @@ import numpy as np
 import pytest
 from coding_problems import objective, problem, true_gap
 from scipy import sparse
-from scipy.optimize import nnls
 from sklearn.linear_model import Lasso
 
 from euler_bench import sparse_code
@@ -74,9 +73,10 @@ def test_a_linear_kernel_gives_the_codes_of_its_samples(solver):
     np.testing.assert_allclose(result.codes, expected, atol=1e-3 if solver == "algorithm1" else 1e-7)
 
 
-def test_non_negative_codes_equal_scipys():
-    atoms, signals = problem(5, 40, 60, float, likeness=1)
-    coder = Coder(Dictionary.of_atoms(atoms), 1e-7, 1e-4, "active-set", positive=True)
-    result = coder.code(coder.pose(signals))
-    assert result.converged.all()
-    np.testing.assert_allclose(result.codes, [nnls(atoms.T, signal)[0] for signal in signals], atol=1e-5)
+def test_codes_with_errors_equal_a_lasso_over_the_explicit_identity():
+    atoms, signals = problem(5, 30, 90, float, likeness=2)
+    signals[np.random.default_rng(0).random(signals.shape) < 0.2] = 0.5
+    lasso = Lasso(0.02 / 90, fit_intercept=False, tol=1e-13, max_iter=10**6)
+    expected = lasso.fit(np.vstack([atoms, np.eye(90)]).T, signals.T).coef_
+    coder = Coder(Dictionary.of_atoms(atoms), 0.02, 1e-10, with_errors=True)
+    np.testing.assert_allclose(coder.code(coder.pose(signals)).codes, expected[:, :30], atol=1e-6)

@@ -3,9 +3,10 @@ import threading
 import numpy as np
 import pytest
 from coding_problems import draw, problem, true_gap
+from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_limits
 
-from euler_bench import sparse_code
+from euler_bench import RobustSRC, sparse_code
 from euler_bench.numerics.threads import map_blocks
 
 each_kind = pytest.mark.parametrize("kind", [float, complex])
@@ -46,6 +47,17 @@ def awkward_problem(seed, kind):
 @pytest.mark.parametrize("seed", range(40))
 def test_any_mixture_of_awkward_atoms_is_certified(seed, kind):
     certified(*awkward_problem(seed, kind))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_and_so_it_is_with_the_identity_beside_them(seed):
+    atoms, signals, alpha = awkward_problem(seed, float)
+    result = RobustSRC(alpha, tol=1e-6).fit(atoms, np.zeros(len(atoms), int)).encode(signals)
+    extended = np.vstack([normalize(atoms), np.eye(atoms.shape[1])])
+    assert result.converged.all()
+    np.testing.assert_allclose(
+        result.gap, true_gap(extended, normalize(signals), result.codes, alpha), atol=5e-8
+    )
 
 
 @each_kind

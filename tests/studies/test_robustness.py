@@ -1,38 +1,53 @@
+import pytest
+
 from euler_bench.experiments.executors.local import LocalExecutor
 from euler_bench.experiments.runner import Workspace, compute
-from euler_bench.reporting.main_table import lay_out
 from euler_bench.studies import robustness
+from euler_bench.studies.evidence import Evidence
 
 
-def test_the_study_has_every_method_at_every_level_of_each_corruption():
+def test_no_method_gets_downsampled_images_and_every_level_runs_to_90_percent():
     cells = robustness.robustness_cells()
-    assert len({(cell.protocol.name, cell.method.name, cell.corruption) for cell in cells}) == 2 * 5 * (
-        1 + 3 * 3
+    assert {cell.preprocess for cell in cells} == {"pca", "none"}
+    assert (
+        len({(c.protocol.name, c.method.name, c.corruption.kind) for c in cells if c.protocol.level == 0.9})
+        == 2 * 6 * 4
     )
-    assert {cell.method.name for cell in cells if cell.preprocess == "none"} == {"orientation-src"}
 
 
-def test_the_curves_and_the_table_show_the_results_and_pass_over_missing_data(tmp_path, monkeypatch):
-    small = {"protocols": ("yaleb", "digits"), "methods": ("crc", "nn"), "full_size": ("nn",)}
+@pytest.fixture
+def evidence(tmp_path, monkeypatch):
+    small = {"protocols": ("yaleb", "digits"), "methods": {"crc": "pca", "nn": "none"}, "gammas": (1, 1.9)}
     study = robustness.study().model_copy(update=small)
     monkeypatch.setattr(robustness, "study", lambda: study)
-    results = compute(robustness.robustness_cells(), Workspace(tmp_path, tmp_path, executor=LocalExecutor(1)))
-    assert len(list(tmp_path.glob("records/*.json"))) == 2 * (1 + 3 * 3)
+    return Evidence(Workspace(tmp_path, tmp_path, executor=LocalExecutor(1)), repeats=1)
 
-    figure = robustness.robustness_figure(results)
-    lines = [container.lines[0] for axes in figure.axes for container in axes.containers]
-    present = [result for result in results if not result.missing]
-    for number, line in enumerate(lines):
-        panel, method = divmod(number, 2)
-        expected = present[8 * panel + method : 8 * panel + 8 : 2]
-        assert line.get_xydata().tolist() == [
-            [r.cell.protocol.level, r.records[0].accuracy] for r in expected
+
+def test_the_curves_and_the_table_show_the_results_and_pass_over_missing_data(evidence):
+    figure, results = robustness.figure(evidence), robustness.measured(evidence)
+    lines = [container.lines[0] for axes in figure.draw().axes for container in axes.containers]
+    expected = [
+        [
+            [r.cell.protocol.level, r.records[0].accuracy]
+            for r in results
+            if (r.cell.protocol.corruption, r.cell.method.name) == (kind, name)
         ]
-        assert line.get_ydata()[-1] < line.get_ydata()[0]
-    assert len(lines) == 6
-
-    layout = lay_out(robustness.robustness_table(results))
-    assert [entry.text for (line,) in layout.groups for entry in line[1:]] == [
-        f"{result.records[0].accuracy:.2f}" for result in present
+        for kind in robustness.study().corruptions
+        for name in ("crc", "nn")
     ]
-    assert "NN takes them at full size" in " ".join(layout.notes)
+    assert [line.get_xydata().tolist() for line in lines] == expected
+    assert all(line.get_ydata()[-1] < line.get_ydata()[0] for line in lines)
+    assert [entry.text for line in figure.tables[0].lines for entry in line[1:]] == [
+        f"{result.records[0].accuracy:.2f}" for result in results
+    ]
+    (axes,) = robustness.gamma_figure(evidence).draw().axes
+    assert [list(container.lines[0].get_xdata()) for container in axes.containers] == [[1, 1.9]] * 2
+
+
+def test_a_fit_that_several_levels_share_predicts_as_one_made_for_each(evidence):
+    for result in robustness.measured(evidence)[4:8]:
+        (alone,) = compute(
+            [result.cell], Workspace(evidence.workspace.data_dir, None, executor=LocalExecutor(1))
+        )
+        assert alone.records[0].predictions == result.records[0].predictions
+        assert alone.records[0].key == result.records[0].key

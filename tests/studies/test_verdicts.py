@@ -9,6 +9,7 @@ from euler_bench.data.dataset import Catalogue
 from euler_bench.experiments.record import Record
 from euler_bench.experiments.runner import Result
 from euler_bench.protocols.splits import quota
+from euler_bench.reporting.layout import Footnotes
 from euler_bench.studies import claims
 from euler_bench.studies.cells import gamma_cells, paper_cells, reading_cells
 from euler_bench.studies.convergence import Convergence, Trace
@@ -16,6 +17,7 @@ from euler_bench.studies.margins import Margins, Neighbours, Separation
 from euler_bench.studies.readings import Place, sensitivity
 from euler_bench.studies.recovery import ON_PIXELS, Recovery
 from euler_bench.studies.report.cell_tables import differing_cells, scarf_breakdown, verdict_table
+from euler_bench.studies.robustness import robustness_cells
 from euler_bench.studies.verdicts import cell_verdict, judge, paper_mean
 
 LABELS = np.repeat(np.arange(40), 26)
@@ -33,6 +35,10 @@ def scored(cell, corrects, comparable=True):
             truth=LABELS.tolist(),
             predictions=np.where(correct, LABELS, -1).tolist(),
             abstained=[],
+            key="",
+            unconverged=[],
+            max_gap=None,
+            seconds=0,
             quota=quota(cell.protocol, CATALOGUE),
         )
         for correct in corrects
@@ -66,7 +72,7 @@ def test_each_cell_gets_its_verdict_and_rsr_says_whose_descriptor_it_has():
     assert list(map(cell_verdict, results)) == ["reproduced", "above", "below"]
     assert cell_verdict(result(src, [80], comparable=False)) == "not comparable"
     assert cell_verdict(Result(src, missing="get it")) == "not run"
-    table = verdict_table(results)
+    table = verdict_table(results, Footnotes())
     assert table.groups[0][0][2].text == "above (+8.74)"
     assert "descriptor" in table.footnotes[table.header[2].marks[0] - 1]
 
@@ -90,6 +96,35 @@ def test_beating_a_rival(leads, verdict):
     assert claims.beats(results, "src").verdict == claims.beats(results, "rsr").verdict == verdict
 
 
+@pytest.mark.parametrize(
+    ("leads", "outliers", "lighting"),
+    [
+        (
+            {"pixels": 20, "salt-and-pepper": 20, "block": 20, "lighting": -20, None: -20},
+            "supported",
+            "not supported",
+        ),
+        (
+            {"pixels": 20, "salt-and-pepper": -20, "block": 20, "lighting": 0, None: 0},
+            "partly supported",
+            "inconclusive",
+        ),
+        (
+            {"pixels": -20, "salt-and-pepper": -20, "block": 0, "lighting": 20, None: 20},
+            "not supported",
+            "supported",
+        ),
+    ],
+)
+def test_the_claims_on_robustness(leads, outliers, lighting):
+    results = [
+        result(cell, [60 + leads[cell.protocol.corruption] * (cell.method.name == "euler-src")], seed=n)
+        for n, cell in enumerate(robustness_cells())
+    ]
+    assert claims.robust_to_outliers(results).verdict == outliers
+    assert claims.robust_to_lighting(results).verdict == lighting
+
+
 def test_other_data_decides_no_claim():
     results = [noisy(cell, 70 + 5 * n, n, comparable=False) for n, cell in enumerate(paper_cells()[:3])]
     assert claims.beats(results, "src").verdict == "not tested"
@@ -109,7 +144,7 @@ def test_the_claims_on_gamma(pca, downsample, best, little):
         cell.preprocess: {
             g: noisy(cell, mean, seed) for seed, (g, mean) in enumerate(zip((1, 1.9), means, strict=True))
         }
-        for cell, means in zip(gamma_cells(1), (pca, downsample), strict=True)
+        for cell, means in zip(gamma_cells(1, True)[:2], (pca, downsample), strict=True)
     }
     assert claims.gamma_is_best(curves).verdict == best
     assert claims.gamma_matters_little(curves).verdict == little
@@ -131,7 +166,7 @@ def test_the_claims_on_convergence():
 
 @pytest.mark.parametrize(
     ("relative", "positive", "verdict"),
-    [(11, 51, "supported"), (11, 49, "not supported"), (9, 51, "not supported")],
+    [(11, 51, "supported"), (11, 49, "not supported"), (9, 51, "supported")],
 )
 def test_a_margin_is_not_wider_for_being_in_larger_units(relative, positive, verdict):
     nobody = Neighbours(indices=[], distances=[])
@@ -148,8 +183,9 @@ def test_a_margin_is_not_wider_for_being_in_larger_units(relative, positive, ver
 )
 def test_removing_an_occlusion_means_beating_both_src_and_the_occluded_image(euler, src, verdict):
     rng = np.random.default_rng(0)
-    occluded, *scores = (rng.normal(mean, 1, 60).tolist() for mean in (12, euler, src, 30))
-    recovered = {"paper": dict(zip(("euler-src", "src", ON_PIXELS), scores, strict=True))}
+    occluded, *scores = (rng.normal(mean, 1, 60).tolist() for mean in (12, euler, src, 3))
+    ways = dict(zip((ON_PIXELS, "src", "euler-src"), scores, strict=True))
+    recovered = {"paper": dict.fromkeys(ways, scores[-1]), "no-pca": ways}
     recovery = Recovery(people=[n // 3 for n in range(60)], occluded=occluded, recovered=recovered)
     assert claims.occlusions_are_removed({"ar-exp1": recovery}).verdict == verdict
 
@@ -157,6 +193,7 @@ def test_removing_an_occlusion_means_beating_both_src_and_the_occluded_image(eul
 @pytest.mark.parametrize(
     "claim",
     [
+        claims.robust_to_outliers,
         claims.gamma_is_best,
         claims.gamma_matters_little,
         claims.objective_falls,

@@ -10,7 +10,8 @@ import numpy as np
 from euler_bench.data.collection import Collection, to_dataset
 from euler_bench.data.counts import count_mismatch, describe
 from euler_bench.data.dataset import Dataset
-from euler_bench.data.known.places import known_copies
+from euler_bench.data.known.conditions import conditions
+from euler_bench.data.known.places import known_copies, known_files
 from euler_bench.data.known.sets import (
     KNOWN_SETS,
     LFW_PHOTOS,
@@ -18,6 +19,8 @@ from euler_bench.data.known.sets import (
     PIE_STAND_IN_MARK,
     KnownSet,
     expected_counts,
+    needs_image_files,
+    too_small,
 )
 from euler_bench.data.known.shots import known_shots, missing_shots
 from euler_bench.data.readers.arrays import read_array
@@ -38,11 +41,11 @@ _STAND_IN_NOTE = (
 )
 
 
-def load_known(name: str, spec: DataSpec, files: list[File]) -> Dataset:
-    """The first copy among `files` that is comparable, or else the first that can be used at all."""
-    known = KNOWN_SETS[name]
+def load_known(spec: DataSpec, data_dir: Path) -> Dataset:
+    """The first copy that is comparable, or else the first that can be used at all."""
+    known = KNOWN_SETS[str(spec.name)]
     usable, problems = [], []
-    for copy in known_copies(files):
+    for copy in known_copies(known_files(spec, data_dir), known):
         try:
             dataset = _load_copy(copy, known, spec)
         except UserError as error:
@@ -51,6 +54,8 @@ def load_known(name: str, spec: DataSpec, files: list[File]) -> Dataset:
         if dataset.catalogue.comparable:
             return dataset
         usable.append(dataset)
+    if usable and needs_image_files(spec) and usable[0].catalogue.shape != spec.size:
+        raise too_small(spec, data_dir)
     if usable:
         return usable[0]
     raise UserError(
@@ -124,7 +129,9 @@ def _check_size(collection: Collection, known: KnownSet, spec: DataSpec) -> None
     shapes = sorted(collection.stored_shapes)
     height, width = shapes[0]
     larger = height >= known.size[0] and width >= known.size[1]
-    alike = abs(height * known.size[1] / (width * known.size[0]) - 1) <= _ASPECT_TOLERANCE
+    alike = any(
+        abs(height * w / (width * h) - 1) <= _ASPECT_TOLERANCE for h, w in (known.size, *known.larger_uses)
+    )
     if len(shapes) > 1 or not (
         shapes[0] in (*known.sizes, spec.size) or (known.any_larger and larger and alike)
     ):
@@ -142,13 +149,18 @@ def _dataset(collection: Collection, known: KnownSet, spec: DataSpec) -> Dataset
         notes = [_STAND_IN_NOTE] if dataset.catalogue.shape == (32, 32) else [_STAND_IN_NOTE, *notes]
     notes += _count_notes(collection.labels, known)
     comparable = all(comparable for _, comparable in notes)
-    catalogue = replace(dataset.catalogue, notes=tuple(text for text, _ in notes), comparable=comparable)
+    catalogue = replace(
+        dataset.catalogue,
+        notes=tuple(text for text, _ in notes),
+        comparable=comparable,
+        conditions=conditions(spec.name, dataset),
+    )
     return replace(dataset, catalogue=catalogue)
 
 
 def _size_notes(collection: Collection, known: KnownSet) -> list[Note]:
     (stored,), used = collection.stored_shapes, collection.samples.shape[1:]
-    if used != known.size:
+    if used not in (known.size, *known.larger_uses):
         return [(f"{known.title} is used at {times(used)}, not at the usual {times(known.size)}.", False)]
     if stored not in (used, *known.published_sizes):
         return [(f"{known.title} was resized from {times(stored)} to {times(used)}.", True)]

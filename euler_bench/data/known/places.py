@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from euler_bench.data.known.sets import KNOWN_SETS, how_to_get
+from euler_bench.data.known.sets import KNOWN_SETS, KnownSet, how_to_get, needs_image_files, too_small
 from euler_bench.data.readers.files import (
     IMAGE_SUFFIXES,
     File,
@@ -11,23 +11,33 @@ from euler_bench.data.readers.files import (
     with_suffix,
 )
 from euler_bench.data.readers.source import PACKED_SUFFIXES
+from euler_bench.data.spec import DataSpec
 from euler_bench.errors import MissingDataError
 
 
-def has_files(folder: Path) -> bool:
-    suffixes = tuple(IMAGE_SUFFIXES | PACKED_SUFFIXES)
+def has_files(spec: DataSpec, data_dir: Path) -> bool:
+    folder, suffixes = data_dir / str(spec.name), tuple(_suffixes(spec))
     return folder.is_dir() and any(name.lower().endswith(suffixes) for _, name in walk(folder))
 
 
-def known_files(name: str, data_dir: Path) -> list[File]:
+def known_files(spec: DataSpec, data_dir: Path) -> list[File]:
     """Every file that may hold a copy of a known set."""
-    folder = data_dir / name
-    if not has_files(folder):
-        raise MissingDataError(f"{KNOWN_SETS[name].title} is not in {folder}. {how_to_get(name, data_dir)}")
-    return with_suffix(folder_files(folder), IMAGE_SUFFIXES | PACKED_SUFFIXES)
+    name = str(spec.name)
+    if has_files(spec, data_dir):
+        return with_suffix(folder_files(data_dir / name), _suffixes(spec))
+    if needs_image_files(spec):
+        raise too_small(spec, data_dir)
+    raise MissingDataError(
+        f"{KNOWN_SETS[name].title} is not in {data_dir / name}. {how_to_get(name, data_dir)}"
+    )
 
 
-def known_copies(files: list[File]) -> list[list[File]]:
-    """The files by copy: each array file or zip alone, then the loose images together."""
-    copies = [[file] for file in with_suffix(files, PACKED_SUFFIXES)] + [with_suffix(files, IMAGE_SUFFIXES)]
-    return [copy for copy in copies if copy]
+def known_copies(files: list[File], known: KnownSet) -> list[list[File]]:
+    """The files by copy: the one that `data fetch` gets, each other array file or zip, the loose images."""
+    fetched = known.download and known.download.filename
+    packed = sorted(with_suffix(files, PACKED_SUFFIXES), key=lambda file: file.basename != fetched)
+    return [copy for copy in (*([file] for file in packed), with_suffix(files, IMAGE_SUFFIXES)) if copy]
+
+
+def _suffixes(spec: DataSpec) -> frozenset[str]:
+    return IMAGE_SUFFIXES | ({".zip"} if needs_image_files(spec) else PACKED_SUFFIXES)

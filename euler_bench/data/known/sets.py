@@ -7,6 +7,8 @@ from pathlib import Path
 from euler_bench.data.counts import Counts, stated_counts
 from euler_bench.data.readers.file_labels import AR_NAMES, COIL_NAMES, YALE_NAMES
 from euler_bench.data.spec import DataSpec
+from euler_bench.data.wording import times
+from euler_bench.errors import MissingDataError
 
 Shape = tuple[int, int]
 
@@ -32,6 +34,7 @@ class KnownSet:
     published_sizes: tuple[Shape, ...] = ()  # other sizes that the set itself comes in
     other_sizes: tuple[Shape, ...] = ()  # sizes of copies that earn a footnote
     any_larger: bool = False  # whether every larger copy of about the same aspect is taken too
+    larger_uses: tuple[Shape, ...] = ()  # sizes that other protocols work at, which need its image files
     other_classes: int | None = None  # the class count of a copy that earns a footnote
     names: re.Pattern[str] | None = None
     first_shot: int = 1
@@ -130,6 +133,8 @@ KNOWN_SETS = {
         counts=Counts(classes=38, images=2414),
         forms="YaleB_32x32.mat, or CroppedYale as a folder or zip",
         other_sizes=((192, 168),),
+        any_larger=True,
+        larger_uses=((54, 48), (96, 84)),
         names=YALE_NAMES,
         download=Download(
             "YaleB_32x32.mat",
@@ -148,6 +153,19 @@ def expected_counts(spec: DataSpec) -> Counts:
     """The counts that the protocol states or, when it states none, a known set's own."""
     stated = stated_counts(spec)
     return KNOWN_SETS[spec.name].counts if spec.name and stated == Counts() else stated
+
+
+def needs_image_files(spec: DataSpec) -> bool:
+    return spec.name is not None and spec.size in KNOWN_SETS[spec.name].larger_uses
+
+
+def too_small(spec: DataSpec, data_dir: Path) -> MissingDataError:
+    return MissingDataError(
+        f"This protocol needs Extended Yale B at {times(spec.size or ())} or larger, under its own file "
+        "names. "
+        f"Put CroppedYale, as a folder or zip, in {data_dir / 'yaleb'}. "
+        "Get it from the Extended Yale Face Database B's authors: `data fetch` gets only a 32×32 copy."
+    )
 
 
 def how_to_get(name: str, data_dir: Path) -> str:

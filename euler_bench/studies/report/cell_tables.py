@@ -8,7 +8,7 @@ import numpy as np
 
 from euler_bench.experiments.record import Record
 from euler_bench.experiments.runner import Result
-from euler_bench.reporting.layout import Entry, Layout, plain_table
+from euler_bench.reporting.layout import Entry, Footnotes, Layout, plain_table
 from euler_bench.studies.readings import Place, Sensitivity
 from euler_bench.studies.study_figure import flagged
 from euler_bench.studies.verdicts import (
@@ -31,16 +31,15 @@ def verdict_counts(results: Sequence[Result]) -> str:
     return f"Of the {len(results)} cells of Tables 3–6: {', '.join(parts)}."
 
 
-def verdict_table(results: Sequence[Result]) -> Layout:
+def verdict_table(results: Sequence[Result], footnotes: Footnotes) -> Layout:
     methods = {result.cell.method.name: result.cell.method for result in results}.values()
-    footnotes = [method.note for method in methods if method.note]
-    header = [Entry(m.label, (footnotes.index(m.note) + 1,) if m.note else ()) for m in methods]
+    header = [Entry(method.label, footnotes.marks(filter(None, [method.note]))) for method in methods]
     rows: dict[str, list[Entry]] = {}
     for result in results:
         rows.setdefault(_row_label(result), []).append(_verdict(result))
     groups = [[[Entry(label), *entries]] for label, entries in rows.items()]
-    notes = [RULE, "In brackets, ours minus the paper's."]
-    return Layout("Verdicts on the cells", [Entry(), *header], groups, 1, footnotes, notes)
+    notes = [RULE, "In brackets, measured minus published."]
+    return Layout("Verdicts on the cells", [Entry(), *header], groups, 1, footnotes.texts, notes)
 
 
 def _row_label(result: Result) -> str:
@@ -69,7 +68,7 @@ def differing_cells(results: Sequence[Result], study: Sensitivity) -> Layout:
             within = sum(judge(gap) == Verdict.REPRODUCED for gap in left.values())
             figures = [f"{difference:+.1f}", f"{within} of {len(left)}", nearest, f"{options[nearest]:+z.1f}"]
             rows.append([_row_label(result), result.cell.method.label, *figures])
-    header = ["", "", "ours − paper", f"readings within {TOLERANCE}", "nearest reading", "which leaves"]
+    header = ["", "", "measured − paper", f"readings within {TOLERANCE}", "nearest reading", "which leaves"]
     notes = [
         "Each reading's change on its own splits is added to the difference in Tables 3–6. Among so many "
         "readings one may come near by chance, so a match does not show what the authors did."

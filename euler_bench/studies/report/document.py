@@ -23,8 +23,15 @@ class Folded:
     tables: Sequence[Layout]
 
 
+@dataclass(frozen=True)
+class Caveats:
+    """The footnotes of all the tables and captions, numbered from 1."""
+
+    texts: Sequence[str]
+
+
 # A string is a paragraph. In it and in a caption, `backticks` mark code.
-Block = str | Layout | Picture | Folded | Claim
+Block = str | Layout | Picture | Folded | Claim | Caveats
 
 
 @dataclass(frozen=True)

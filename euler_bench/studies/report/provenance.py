@@ -38,7 +38,9 @@ def _records(results: Sequence[Result]) -> str:
 
 
 def _data(results: Sequence[Result]) -> Block:
-    catalogues = {str(r.cell.protocol.data.name): r.catalogue for r in results if r.catalogue}
+    catalogues = {
+        r.catalogue.fingerprint: (str(r.cell.protocol.data.name), r.catalogue) for r in results if r.catalogue
+    }
     rows = [
         [
             KNOWN_SETS[name].title,
@@ -47,8 +49,7 @@ def _data(results: Sequence[Result]) -> Block:
             "×".join(map(str, each.shape)),
             each.fingerprint[:_HASH_DIGITS],
         ]
-        for name, each in catalogues.items()
+        for name, each in catalogues.values()
     ]
     notes = ["A fingerprint is a hash of the decoded images and their labels."]
-    notes += [note for each in catalogues.values() for note in each.notes]
     return plain_table("Data", ["", "images", "classes", "size", "fingerprint"], rows, notes)

@@ -5,9 +5,9 @@ import base64
 import jinja2
 
 from euler_bench.reporting.layout import Layout
-from euler_bench.reporting.plain import as_markdown
+from euler_bench.reporting.plain import as_markdown, escape_markdown
 from euler_bench.studies.claims import Claim
-from euler_bench.studies.report.document import Block, Document, Folded, Picture
+from euler_bench.studies.report.document import Block, Caveats, Document, Folded, Picture
 
 
 def as_html(document: Document) -> str:
@@ -45,7 +45,7 @@ def _file_name(figure: str) -> str:
 
 
 def _markdown(block: Block) -> str:
-    """Only tables can hold users' text, and they escape it."""
+    """Only tables and their notes can hold users' text, which is escaped."""
     match block:
         case Layout():
             return as_markdown(block)
@@ -53,6 +53,8 @@ def _markdown(block: Block) -> str:
             return "\n".join(map(as_markdown, block.tables))
         case Picture():
             return f"![{block.title}]({_file_name(block.name)})\n\n**{block.title}.** {block.caption}"
+        case Caveats():
+            return "\n".join(f"{n}. {escape_markdown(text)}" for n, text in enumerate(block.texts, 1))
         case Claim():
             return f"**{block.statement}: {block.verdict}.** {block.finding}\n\n> Rule: {block.rule}"
     return block
