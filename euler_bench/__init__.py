@@ -4,8 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from euler_bench.api.calls import compare, read_results, run, sweep, table
+    from euler_bench.api.calls import analyse_errors, compare, export, run, sweep, table
     from euler_bench.api.data import load
+    from euler_bench.api.result_calls import clean_records, list_runs, read_results, show_run, verify_run
     from euler_bench.classifiers.baselines import CRC, CRNRC, LRC, NRC, ProCRC
     from euler_bench.classifiers.euler_src import EulerSRC
     from euler_bench.classifiers.linear_svm import LinearSVM
@@ -31,19 +32,26 @@ __all__ = [
     "RobustSRC",
     "UserError",
     "VectorRSR",
+    "analyse_errors",
+    "clean_records",
     "compare",
+    "export",
+    "list_runs",
     "load",
     "read_results",
     "run",
+    "show_run",
     "sparse_code",
     "sweep",
     "table",
+    "verify_run",
 ]
 
 # Exports load on first use: pandas, scikit-learn and numba take seconds to import.
 _EXPORTS = {
-    "api.calls": ("compare", "read_results", "run", "sweep", "table"),
+    "api.calls": ("analyse_errors", "compare", "export", "run", "sweep", "table"),
     "api.data": ("load",),
+    "api.result_calls": ("clean_records", "list_runs", "read_results", "show_run", "verify_run"),
     "classifiers.baselines": ("CRC", "CRNRC", "LRC", "NRC", "ProCRC"),
     "classifiers.euler_src": ("EulerSRC",),
     "classifiers.linear_svm": ("LinearSVM",),

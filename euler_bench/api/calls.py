@@ -1,4 +1,4 @@
-"""`run`, `sweep`, `table`, `compare` and `read_results`, as the package exports them."""
+"""The Python calls that compute, and those that make tables of their results."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -17,13 +17,13 @@ from euler_bench.api.computing import (
 from euler_bench.api.frames import from_frame, to_frame
 from euler_bench.api.keywords import conclude, parse_call, quoted_call, take_view
 from euler_bench.api.options import Options, plain
-from euler_bench.api.past_runs import stored_cells
 from euler_bench.api.saving import save_table
 from euler_bench.errors import MissingDataError, UserError
 from euler_bench.experiments.sweep import checked_axes
 from euler_bench.protocols.documents import suggestion, validate
 from euler_bench.reporting.comparisons import compared_summaries
 from euler_bench.reporting.formats import FORMATS
+from euler_bench.reporting.mistakes import Errors
 from euler_bench.reporting.remarks import remarks
 from euler_bench.reporting.summary import Comparison, Measured, rows_of
 from euler_bench.reporting.table import View, protocol_table
@@ -96,9 +96,26 @@ def compare(frame: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(lines, columns=None if lines else empty).astype(numbers)
 
 
-def read_results(out: str | Path = "results", name: str | None = None) -> pd.DataFrame:
-    """Every split that is stored under `out`, or those of the run `name`. It needs no data."""
-    return to_frame(stored_cells(Path(out).expanduser(), name))
+def analyse_errors(data: Any, **keywords: Any) -> Errors:
+    """Where methods go wrong, as the DataFrames `predictions`, `classes`, `conditions` and `confusion`.
+
+    It takes what `run` does. The tables and pictures are saved under `out`.
+    """
+    from euler_bench.api.error_analysis import find_errors  # slow: imports Matplotlib
+
+    protocols, options, _ = parse_call("analyse_errors", [data], keywords)
+    errors, results = find_errors(protocols, options)
+    conclude(results, errors and errors.predictions)
+    assert errors is not None
+    return errors
+
+
+def export(data: Any, to: str | Path, **keywords: Any) -> None:
+    """Write the splits and features that `run` would use, given the same options, to a .mat or .npz file."""
+    from euler_bench.api.exporting import export_splits  # slow: imports SciPy
+
+    protocols, options, _ = parse_call("export", [data], keywords | {"out": None})
+    export_splits(protocols, Path(to).expanduser(), options)
 
 
 def _finish(computed: Computed, view: View, options: Options) -> pd.DataFrame:

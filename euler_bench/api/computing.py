@@ -42,14 +42,19 @@ class Computed:
         return self.experiment.results
 
 
-def compute_protocols(protocols: Sequence[Protocol], options: Options) -> Computed:
-    cells = protocol_cells(protocols, options)
+def sized_cells(cells: Sequence[Cell], options: Options) -> list[tuple[dict[str, Any], Cell]]:
+    """Each cell at each training size, with that size if there are several."""
     points: list[dict[str, Any]] = [
         {key: size} for key, sizes in options.sizes.items() for size in sizes
     ] or [{}]
     sized = [(point, cell) for point in points for cell in apply_settings(cells, point)]
     rows = list(dict.fromkeys((cell.protocol.name, cell.preprocess) for cell in cells))
-    sized.sort(key=lambda pair: rows.index((pair[1].protocol.name, pair[1].preprocess)))
+    return sorted(sized, key=lambda pair: rows.index((pair[1].protocol.name, pair[1].preprocess)))
+
+
+def compute_protocols(protocols: Sequence[Protocol], options: Options) -> Computed:
+    cells = protocol_cells(protocols, options)
+    sized = sized_cells(cells, options)
     results = compute((cell for _, cell in sized), options.workspace)
     measured = [Measured.of(result, point) for result, (point, _) in zip(results, sized, strict=True)]
     table = under_reading(protocol_table(measured, protocols[0].description), options.reading)

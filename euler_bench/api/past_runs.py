@@ -1,5 +1,7 @@
 """Open what is stored under --out, without the data and without computing."""
 
+import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -8,11 +10,13 @@ from pydantic import TypeAdapter
 from euler_bench.errors import UserError
 from euler_bench.experiments.record import Record
 from euler_bench.experiments.runs import Run, read_run
-from euler_bench.experiments.store import read_records, read_table
-from euler_bench.protocols.documents import suggestion
+from euler_bench.experiments.store import RecordStore, read_records, read_table
+from euler_bench.protocols.documents import suggestion, validate
 from euler_bench.protocols.method import METHODS, built_in_method
 from euler_bench.reporting.summary import Measured, Summary
 from euler_bench.reporting.table import Table, View
+
+_KEY = re.compile(r"[0-9a-f]{32}")  # anything else in records/ is the user's own
 
 
 def stored_runs(out: Path) -> dict[str, Run]:
@@ -53,6 +57,45 @@ def stored_table(out: Path, run: Run) -> Table | None:
     except ValueError:
         raise UserError(f"{path} is damaged, or is not a table's cells. Run its command again.") from None
     return Table(cells=cells, stem=run.name, **heading)
+
+
+def describe(run: Run) -> str:
+    """How it was made, and what it wrote."""
+    lines = [f"Made {run.created} by: {run.command}"] if run.identity else ["Its command was not recorded."]
+    lines.append(f"Files: {', '.join(run.files)}")
+    for label, sources in run.sources.items():
+        lines += [f"\n# {label}: {file}\n{text.rstrip()}" for file, text in sources.items()]
+    return "\n".join(lines) + "\n"
+
+
+def shown_run(out: Path, run: Run, view: Mapping[str, Any]) -> list[Table]:
+    """Its table, if it has one, with these changes to its view."""
+    table = stored_table(out, run)
+    return [table.seen_as(validate(View, {**table.view.model_dump(), **view}, ""))] if table else []
+
+
+def unused_records(out: Path, delete: bool = False) -> list[dict[str, Any]]:
+    """The records that no table, figure or report under `out` rests on."""
+    used: set[str] = set()
+    for run in stored_runs(out).values():
+        table = stored_table(out, run)
+        used.update(key for cell in run.cells for key in cell.records)
+        used.update(key for cell in (table.cells if table else ()) for key in cell.records)
+    paths = [
+        path for path in out.glob("records/*.json") if path.stem not in used and _KEY.fullmatch(path.stem)
+    ]
+    rows = sorted((_describe_record(path, out) for path in paths), key=lambda row: list(row.values()))
+    for path in paths if delete else ():
+        path.unlink()
+    return rows
+
+
+def _describe_record(path: Path, out: Path) -> dict[str, Any]:
+    record = RecordStore(out, lambda _: None).read(path.stem)
+    words = {
+        name: getattr(record, name, "damaged") for name in ("protocol", "preprocess", "method", "created")
+    }
+    return words | {"record": path.stem, "bytes": path.stat().st_size}
 
 
 def stored_cells(out: Path, name: str | None) -> list[Measured]:

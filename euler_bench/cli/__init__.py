@@ -14,6 +14,9 @@ _COMMANDS = {
     "run": "run:run",
     "table": "table:table",
     "sweep": "sweep:sweep",
+    "errors": "errors:errors",
+    "export": "export:export",
+    "results": "results:results",
     "figure": "figure:figure",
     "report": "report:report",
     "data": "data:data",
@@ -27,6 +30,7 @@ class Exit(IntEnum):
     ERROR = 1
     DATA_MISSING = 3
     METHOD_FAILED = 4
+    NOT_VERIFIED = 5
     INTERRUPTED = 130
 
 

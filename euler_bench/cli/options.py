@@ -56,7 +56,8 @@ _WORK_OPTIONS = (
         "methods",
         multiple=True,
         metavar="[LABEL=]SPEC",
-        help="Run only these: a name from `list`, module:Class, file.py:Class or a YAML file. Repeatable.",
+        help="Run only these: a name from `list`, module:Class, file.py:Class, a YAML file, or a .mat or "
+        ".npz file of predictions. Repeatable.",
     ),
     click.option(
         "--add-method",
@@ -137,8 +138,14 @@ def work_options(command: Command) -> Command:
     return command
 
 
-def some_work_options(*names: str) -> list[click.Parameter]:
-    return [option for option in work_options(click.Command(None)).params if option.name in names]
+def with_work_options(*names: str) -> Callable[[click.Command], click.Command]:
+    """Add some of them to a finished command."""
+
+    def add(command: click.Command) -> click.Command:
+        command.params += [each for each in work_options(click.Command(None)).params if each.name in names]
+        return command
+
+    return add
 
 
 def view_options(command: Command) -> Command:

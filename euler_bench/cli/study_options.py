@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from euler_bench.cli import Exit
-from euler_bench.cli.options import some_work_options
+from euler_bench.cli.options import with_work_options
 
 if TYPE_CHECKING:
     from euler_bench.studies.evidence import Evidence
@@ -21,10 +21,9 @@ def study_options(*extra: str) -> Callable[[click.Command], click.Command]:
     def add(command: click.Command) -> click.Command:
         command.params += [
             click.Option(["--repeats"], type=click.IntRange(1), metavar="N", help="Use at most N splits."),
-            *some_work_options(*_OFFERED, *extra),
             click.Option(["--skip-missing"], is_flag=True, help="Exit with 0 when a data set is missing."),
         ]
-        return command
+        return with_work_options(*_OFFERED, *extra)(command)
 
     return add
 

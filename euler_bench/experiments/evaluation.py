@@ -21,11 +21,10 @@ from euler_bench.experiments.methods.building import (
 )
 from euler_bench.experiments.methods.importer import Importer
 from euler_bench.experiments.methods.tracing import method_identity, own_import_paths
-from euler_bench.experiments.preprocessing import Inputs
+from euler_bench.experiments.preprocessing import Inputs, tested_samples
 from euler_bench.experiments.record import Outcome, Tuning
 from euler_bench.experiments.tasks import Failure, Reply, Task
 from euler_bench.experiments.tuning import tune
-from euler_bench.features.corruption import corrupt
 from euler_bench.numerics.stopwatch import timed
 from euler_bench.protocols.method import Method
 
@@ -55,10 +54,7 @@ def evaluate(task: Task, dataset: Dataset, threads: int = 1) -> Iterator[Reply]:
     evaluation, applied = _Evaluation(task, dataset.labels[train], threads), None
     for key, method in task.methods.items():
         if (corruption := task.corruptions.get(key)) and corruption != applied:
-            inputs, applied = (
-                inputs.testing(corrupt(dataset.samples[test], *corruption, task.seed)),
-                corruption,
-            )
+            inputs, applied = inputs.testing(tested_samples(dataset, test, corruption, task.seed)), corruption
         reply: Outcome | Failure
         try:
             reply = evaluation.measure(key, inputs)

@@ -13,6 +13,7 @@ from euler_bench.errors import UserError
 from euler_bench.experiments.hashing import digest, file_state
 from euler_bench.experiments.keys import code_digest, library_versions, split_digest
 from euler_bench.experiments.methods.tracing import method_identity, own_code_digest, source_texts
+from euler_bench.experiments.predictions import PredictionsFile
 from euler_bench.experiments.record import Outcome, Record
 from euler_bench.experiments.store import relative_path
 from euler_bench.experiments.tasks import Task
@@ -39,10 +40,11 @@ class Job:
     own_code: str
     sources: Mapping[str, str]  # the text behind `own_code`
     revision: tuple[str, ...] = ()  # see `beyond`
+    given: Outcome | None = None  # by a file of predictions, which leaves nothing to compute
 
     @property
     def seed(self) -> int:
-        return int(digest([self.cell.protocol.seed, self.split.repeat])[:7], 16)
+        return self.cell.seed_of(self.split.repeat)
 
     @cached_property
     def task_key(self) -> str:
@@ -105,16 +107,27 @@ class Planner:
     def __init__(self) -> None:
         self._splits: dict[str, list[Split]] = {}
         self._own_code: dict[str, tuple[str, dict[str, str]]] = {}
+        self._predictions = cache(PredictionsFile)
 
-    def jobs(self, cell: Cell, catalogue: Catalogue) -> list[Job]:
+    def splits(self, cell: Cell, catalogue: Catalogue) -> list[Split]:
         _check(cell, catalogue)
         protocol = catalogue.fingerprint + cell.protocol.model_dump_json(include={"split", "repeats", "seed"})
         if protocol not in self._splits:
             self._splits[protocol] = make_splits(cell.protocol, catalogue)
+        return self._splits[protocol]
+
+    def jobs(self, cell: Cell, catalogue: Catalogue) -> list[Job]:
+        splits = self.splits(cell, catalogue)
+        if file := cell.method.predictions_file:
+            outcomes = (self._predictions(file).outcome(cell, catalogue, split) for split in splits)
+            return [
+                Job(cell, catalogue, split, digest(outcome.predictions), {}, given=outcome)
+                for split, outcome in zip(splits, outcomes, strict=True)
+            ]
         method = method_identity(cell.method)
         if method not in self._own_code:
             self._own_code[method] = own_code_digest(cell.method), source_texts(cell.method)
-        return [Job(cell, catalogue, split, *self._own_code[method]) for split in self._splits[protocol]]
+        return [Job(cell, catalogue, split, *self._own_code[method]) for split in splits]
 
 
 def _check(cell: Cell, catalogue: Catalogue) -> None:

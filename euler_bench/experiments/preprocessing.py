@@ -6,10 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from euler_bench.data.dataset import Dataset
+from euler_bench.features.corruption import corrupt
 from euler_bench.features.pca import Projector
 from euler_bench.features.resize import downsampled_shape, resize
 from euler_bench.numerics.devices import find_device
 from euler_bench.numerics.stopwatch import timed
+from euler_bench.protocols.cell import Corruption
 
 Pair = tuple[np.ndarray, np.ndarray]  # training and test samples
 
@@ -19,6 +22,12 @@ class Prepared(NamedTuple):
     fit_seconds: float = 0  # fitting the PCA, and transforming the training samples
     predict_seconds: float = 0
     dimensions: int | None = None  # the axes or the pixels that are left
+
+
+def tested_samples(
+    dataset: Dataset, test: np.ndarray, corruption: Corruption | None, seed: int
+) -> np.ndarray:
+    return corrupt(dataset.samples[test], *corruption, seed) if corruption else dataset.samples[test]
 
 
 class Inputs:

@@ -1,4 +1,4 @@
-"""The stored result of one method on one split. docs/results-format.md describes each field."""
+"""The stored result of one method on one split. docs/results.md describes each field."""
 
 from typing import Any
 
@@ -6,6 +6,13 @@ import numpy as np
 from pydantic import BaseModel, model_validator
 
 FORMAT = 1
+# What a repetition must give again. Names are left out, since experiments share records; so are times, and
+# gaps, which move with rounding.
+_REPEATABLE = (
+    *("fingerprint", "classes", "train", "test", "truth", "repeat", "seed"),
+    *("preprocess", "preprocessing", "corruption", "recipe", "dimensions"),
+    *("predictions", "abstained", "unconverged"),
+)
 
 
 class Tuning(BaseModel):
@@ -72,3 +79,19 @@ class Record(Outcome):
     @property
     def accuracy(self) -> float:
         return 100 * int(self.correct.sum()) / len(self.test)
+
+    def difference(self, stored: "Record") -> str:
+        """How a stored record differs from this one, which was computed afresh."""
+        found = [
+            f"its {name} field differs"
+            for name in _REPEATABLE
+            if getattr(self, name) != getattr(stored, name)
+        ]
+        if self.test == stored.test and (count := np.not_equal(self.predictions, stored.predictions).sum()):
+            found[found.index("its predictions field differs")] = (
+                f"{count} of {len(self.test)} predictions differ"
+            )
+        if (self.tuning and self.tuning.chosen) != (stored.tuning and stored.tuning.chosen):
+            found.append("tuning chose other parameters")
+        accuracies = f" ({stored.accuracy:.2f}% stored, {self.accuracy:.2f}% recomputed)"
+        return "; ".join(found) + accuracies if found else ""

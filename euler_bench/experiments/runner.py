@@ -61,8 +61,15 @@ def compute(cells: Iterable[Cell], workspace: Workspace) -> list[Result]:
     done: dict[str, Record | Failure] = {
         key: record for key in jobs if (record := read(key)) and not workspace.force
     }
+    for key, job in jobs.items():
+        if job.given and key not in done:
+            done[key] = _keep(job.record(job.given), workspace)
     if pending := {key: job for key, job in jobs.items() if key not in done}:
         done |= _run(pending, len(done), workspace)
+    for key, new in done.items():
+        old = read(key) if workspace.force else None
+        if old and isinstance(new, Record) and (difference := new.difference(old)):
+            workspace.tell(f"Replaced the record of {jobs[key].cell}, repeat {new.repeat}: {difference}.")
     return [_result(plan, done) if isinstance(plan, list) else plan for plan in plans]
 
 
@@ -91,13 +98,14 @@ def _run(jobs: Mapping[str, Job], n_stored: int, workspace: Workspace) -> dict[s
     done: dict[str, Record | Failure] = {}
     with Progress(costs, workspace.tell) as progress, closing(workspace.executor(tasks, datasets)) as replies:
         for key, reply in replies:
-            if isinstance(reply, Failure):
-                done[key] = reply
-            else:
-                record = done[key] = jobs[key].record(reply)
-                workspace.store.write(record)
+            done[key] = reply if isinstance(reply, Failure) else _keep(jobs[key].record(reply), workspace)
             progress.finish(key)
     return done
+
+
+def _keep(record: Record, workspace: Workspace) -> Record:
+    workspace.store.write(record)
+    return record
 
 
 def _result(jobs: list[Job], done: Mapping[str, Record | Failure]) -> Result:

@@ -70,11 +70,7 @@ class Experiment:
         words = [*self.words, *without(r.cell.protocol.data.name for r in self.results if r.missing)]
         if any(result.failure for result in self.results):
             words.append("incomplete")
-        name, encoding = (
-            "-".join(re.sub(r"[^\w-]+", "_", word) for word in words),
-            sys.getfilesystemencoding(),
-        )
-        return name.encode(encoding, "ignore")[:_LONGEST_NAME].decode(encoding, "ignore")
+        return file_word("-".join(words))
 
     def save(self, out: Path, files: Files) -> Run:
         from filelock import FileLock  # slow to import, and --reference writes nothing
@@ -105,6 +101,11 @@ class Experiment:
         for path, content in contents.items():
             write_atomically(out / path, content)
         return run
+
+
+def file_word(text: str) -> str:
+    encoding = sys.getfilesystemencoding()
+    return re.sub(r"[^\w-]+", "_", text).encode(encoding, "ignore")[:_LONGEST_NAME].decode(encoding, "ignore")
 
 
 def without(absent: Iterable[str | None]) -> list[str]:

@@ -57,7 +57,7 @@ def read_records(out: str | Path) -> dict[str, Record]:
     folder = Path(out) / "records"
     if not folder.is_dir():
         raise UserError(f"There is no {folder}. Name the folder that a run was given as --out.")
-    return {path.stem: _read_whole(path) for path in sorted(folder.glob("*.json"))}
+    return {path.stem: read_record(out, path.stem) for path in sorted(folder.glob("*.json"))}
 
 
 def read_table(out: str | Path, name: str) -> list[dict[str, Any]]:
@@ -65,25 +65,29 @@ def read_table(out: str | Path, name: str) -> list[dict[str, Any]]:
     path = Path(out) / "tables" / f"{name}.json"
     try:
         return [
-            cell
-            | {"records": [_read_whole(Path(out) / "records" / f"{key}.json") for key in cell["records"]]}
-            for cell in json.loads(path.read_bytes())
+            cell | {"records": [read_record(out, key) for key in cell["records"]]}
+            for cell in json.loads(_stored_bytes(path))
         ]
-    except FileNotFoundError as error:
-        raise UserError(f"There is no {error.filename}. Check the name, or run its command again.") from None
     except (ValueError, KeyError, TypeError):
         raise UserError(f"{path} is damaged, or is not a table's cells. Run its command again.") from None
 
 
-def _read_whole(path: Path) -> Record:
-    if record := _read(path):
+def read_record(out: str | Path, key: str) -> Record:
+    path = Path(out) / "records" / f"{key}.json"
+    if record := _parse(path, _stored_bytes(path)):
         return record
     raise UserError(f"{path} is truncated or damaged. Delete it, or run its command again.")
 
 
-def _read(path: Path) -> Record | None:
+def _stored_bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:
+        raise UserError(f"There is no {path}. Check the name, or run its command again.") from None
+
+
+def _parse(path: Path, text: bytes) -> Record | None:
     """None if it is damaged."""
-    text = path.read_bytes()
     with suppress(ValueError):
         record = Record.model_validate_json(text)
         if record.format <= FORMAT and record.key == path.stem:
@@ -103,7 +107,7 @@ class RecordStore:
             return None
         path = self._folder / f"{key}.json"
         try:
-            record = _read(path)
+            record = _parse(path, path.read_bytes())
         except (FileNotFoundError, NotADirectoryError):
             return None
         if record is None:

@@ -8,7 +8,10 @@ from pydantic import BaseModel
 from euler_bench.data.spec import InMemory
 from euler_bench.experiments.runner import Result
 from euler_bench.experiments.store import relative_path
-from euler_bench.protocols.protocol import Preprocess
+from euler_bench.protocols.cell import Cell
+from euler_bench.protocols.documents import validate
+from euler_bench.protocols.method import METHODS, Method
+from euler_bench.protocols.protocol import Preprocess, Protocol
 from euler_bench.shipped import CONFIGS
 
 
@@ -40,4 +43,18 @@ class StoredCell(BaseModel):
             folder=None if is_ours else relative_path(method.folder, out.resolve()),
             device=cell.device,
             records=[record.key for record in result.records],
+        )
+
+    def rebuilt(self, out: Path, run: str) -> Cell | None:
+        """None if its data or its method was an object in a script."""
+        if "data" not in self.protocol or "estimator" not in self.method:
+            return None
+        source, start = f"runs/{run}.json", out.resolve()
+        protocol = validate(Protocol, self.protocol, source)
+        folder = METHODS.folder if self.folder is None else (start / self.folder).resolve()
+        return Cell(
+            protocol.model_copy(update={"data": protocol.data.relative_to(start)}),
+            self.preprocess,
+            validate(Method, {**self.method, "folder": folder}, source),
+            device=self.device,
         )

@@ -1,5 +1,6 @@
 """A table cell to compute."""
 
+import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -56,6 +57,10 @@ class Cell:
         """None at level 0, so that such a cell shares the clean one's records."""
         kind, level = self.protocol.corruption, self.protocol.level
         return Corruption(kind, level) if kind and level else None
+
+    def seed_of(self, repeat: int) -> int:
+        """For the corruption, and for estimators that draw random numbers."""
+        return int(hashlib.sha256(f"[{self.protocol.seed}, {repeat}]".encode()).hexdigest()[:7], 16)
 
     def obstacle(self, shape: tuple[int, ...]) -> str | None:
         """Why samples of this shape cannot be used, if they cannot."""

@@ -15,6 +15,8 @@ from euler_bench.protocols.documents import Schema, is_yaml, suggestion, validat
 from euler_bench.protocols.lookup import Lookup
 
 MAX_CANDIDATES = 100
+EXCHANGE_SUFFIXES = (".mat", ".npz")
+_FROM_A_FILE = "euler_bench:predictions"  # stands for the estimator of a method that ran elsewhere
 _TARGET = re.compile(r"(.+\.py|\w+(\.\w+)*):\w+(\.\w+)*")
 
 
@@ -81,6 +83,10 @@ class Method(Component):
         return self.folder == METHODS.folder
 
     @property
+    def predictions_file(self) -> Path | None:
+        return self.folder / str(self.parameters["file"]) if self.estimator == _FROM_A_FILE else None
+
+    @property
     def as_named(self) -> str:
         """What the user called it: one of ours by its name, unless it was given a label."""
         return self.name if self.name in METHODS.names() and not self.is_relabelled else self.label
@@ -145,15 +151,19 @@ def _on_base(entry: dict[str, Any], source: str) -> dict[str, Any]:
 METHODS = Lookup(
     "method",
     lambda values, path, name: method_from_entry({"name": name, **values}, path.parent, str(path)),
-    "Name your own as module:Class, file.py:Class or a YAML file.",
+    "Name your own as module:Class, file.py:Class, a YAML file, or a .mat or .npz file of predictions.",
 )
 built_in_method = METHODS.built_in
 
 
 def find_method(spec: str, folder: Path = Path(), source: str = "--method") -> Method:
-    """From `[LABEL=]SPEC`, where SPEC is a built-in name, a YAML file, module:Class or file.py:Class."""
+    """From `[LABEL=]SPEC`: a built-in name, a YAML file, module:Class, file.py:Class or saved predictions."""
     label, _, target = (part.strip() for part in spec.rpartition("="))
-    if ":" in target and not is_yaml(target):
+    if target.lower().endswith(EXCHANGE_SUFFIXES):
+        path = folder / Path(target).expanduser()
+        entry = {"name": path.name, "label": path.stem, "parameters": {"file": path.name}}
+        method = method_from_entry({"estimator": _FROM_A_FILE, **entry}, path.parent, source)
+    elif ":" in target and not is_yaml(target):
         method = method_from_entry({"estimator": target}, folder, source)
     else:
         method = METHODS.find(target, folder, source)

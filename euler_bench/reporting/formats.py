@@ -3,7 +3,7 @@
 import csv
 import io
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -51,10 +51,12 @@ def json_list(tables: Sequence[Table]) -> str:
 
 def csv_rows(tables: Sequence[Table]) -> str:
     columns = ["table", *(name for name in Summary.model_fields if name != "records")]
+    return as_csv([columns, *([cell[column] for column in columns] for cell in _objects(tables))])
+
+
+def as_csv(rows: Iterable[Iterable[Any]]) -> str:
     buffer = io.StringIO()
-    writer = csv.writer(buffer)
-    writer.writerow(columns)
-    writer.writerows([_csv_value(cell[column]) for column in columns] for cell in _objects(tables))
+    csv.writer(buffer).writerows(map(_csv_value, row) for row in rows)
     return buffer.getvalue()
 
 

@@ -135,5 +135,5 @@ def render(figure: Figure, format_name: str = "png") -> bytes:
     return buffer.getvalue()
 
 
-def files(figure: Figure, name: str, folder: str = "figures") -> dict[str, bytes]:
-    return {f"{folder}/{name}.{suffix}": render(figure, suffix) for suffix in ("png", "pdf")}
+def files(figure: Figure, name: str, folder: str = "figures/") -> dict[str, bytes]:
+    return {f"{folder}{name}.{suffix}": render(figure, suffix) for suffix in ("png", "pdf")}

@@ -6,15 +6,19 @@ import re
 import shutil
 from html.parser import HTMLParser
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from generated_sets import write_generated_sets
-from PIL import Image
 
 from euler_bench.cli import main
+from euler_bench.experiments.runner import Workspace
 from euler_bench.protocols import paper, protocol
+from euler_bench.reporting import plots
+from euler_bench.reporting.summary import summarise
 from euler_bench.studies import cells as plan
-from euler_bench.studies import figures, robustness
+from euler_bench.studies import convergence, figures, readings, robustness
+from euler_bench.studies.evidence import Evidence
 
 HOSTILE = "<script>alert(1)</script>"
 
@@ -30,8 +34,8 @@ def folder(tmp_path_factory):
             lines = "".join(f"  {key}: {value}\n" for key, value in values.items())
             text = text.replace(f"  name: {name}\n", f"  name: {name}\n{lines}")
         path.write_text(text, encoding="utf-8")
-    readings = {name: plan.study_plan().readings[name] for name in ("coil20-half", "pca-first", "rsr-grid-4")}
-    short = plan.study_plan().model_copy(update={"readings": readings, "gammas": (1.0, 1.9)})
+    kept = {name: plan.study_plan().readings[name] for name in ("coil20-half", "pca-first", "rsr-grid-4")}
+    short = plan.study_plan().model_copy(update={"readings": kept, "gammas": (1.0, 1.9)})
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(protocol.PROTOCOLS, "folder", folder / "protocols")
         patch.setattr(plan, "study_plan", lambda: short)
@@ -170,12 +174,34 @@ def test_with_no_data_at_all_there_is_still_a_report_which_replaces_no_other(fol
     assert "Figure 7 is left out" in command("figure", 7, "--data-dir", "nowhere", status=3).stderr
 
 
-def test_every_figure_is_drawn_as_png_and_pdf(folder):
+def test_every_figure_is_saved_as_it_is_drawn_and_draws_its_own_numbers(folder):
     assert "Table 2: distances" in command("figure", "--all").stdout
-    for name in figures.FIGURES:
-        with Image.open(folder / f"results/figures/figure-{name}-repeats_2.png") as picture:
-            assert picture.convert("L").getextrema()[0] < 100
-        assert (folder / f"results/figures/figure-{name}-repeats_2.pdf").read_bytes().startswith(b"%PDF")
+    evidence = Evidence(Workspace(folder / "datasets", folder / "results"), repeats=2)
+    made = {name: make(evidence) for name, make in figures.FIGURES.items()}
+    drawn = {name: each.draw() for name, each in made.items()}
+    for name, figure in drawn.items():
+        saved = folder / f"results/figures/figure-{name}-repeats_2.png"
+        assert saved.read_bytes() == plots.render(figure)
+        assert saved.with_suffix(".pdf").read_bytes().startswith(b"%PDF")
+        assert all(axes.has_data() for axes in figure.axes)
+        if made[name].shows_data:
+            tiles = [image.get_array() for axes in figure.axes for image in axes.images]
+            assert len({tile.tobytes() for tile in tiles if tile.std() > 0.02}) >= 6
+
+    def plotted(name, axis):
+        lines = [line for axes in drawn[name].axes for line in axes.lines if line.get_marker() != "None"]
+        return {round(float(value), 6) for line in lines for value in line.get_xydata()[:, axis]}
+
+    for name in ("6", "robustness", "noise"):
+        assert {round(summarise(result).mean, 6) for result in made[name].results} <= plotted(name, 1)
+    assert {round(summarise(r).difference, 6) for r in made["agreement"].results} == plotted("agreement", 0)
+    traces = [each.traces for each in convergence.measured(evidence).values()]
+    assert {round(np.median([t.objectives[0] for t in each]), 6) for each in traces} <= plotted("7", 1)
+    changes = [
+        shift.change for each in readings.measured(evidence).readings.values() for shift in each.values()
+    ]
+    cells = np.concatenate([axes.images[0].get_array().compressed() for axes in drawn["readings"].axes])
+    assert sorted(cells) == pytest.approx(sorted(changes))
 
 
 def test_a_damaged_measurement_is_taken_again_and_a_newer_one_is_left_alone(folder):

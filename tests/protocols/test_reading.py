@@ -86,7 +86,7 @@ def test_a_run_under_a_reading_says_so_and_reuses_the_other_records(bench):
     text = bench(*QUICK, "--reading", "sub/mine.yaml").stdout
     assert "(reading: mine)" in text
     assert "Reading mine: Black and white." in " ".join(text.split())
-    assert "changes none of these cells" in bench(*QUICK, "--reading", "gamma-1").stdout
+    assert "changes none of these cells" in " ".join(bench(*QUICK, "--reading", "gamma-1").stdout.split())
 
 
 @pytest.mark.parametrize(
