@@ -26,7 +26,7 @@ _TABLES: dict[str, tuple[str, Callable[..., Row], tuple[str, ...], tuple[dict, .
     "src": ("SRC codes, a signal", coding.src, PROTOCOLS, ({},)),
     "euler": ("Euler SRC codes, a signal", coding.euler, PROTOCOLS, ({},)),
     "rsr": ("RSR codes, a signal", coding.rsr, PROTOCOLS, ({},)),
-    "stein": ("Stein kernel, a pair of 7×7 matrices", coding.stein, PROTOCOLS, ({},)),
+    "stein": ("Stein kernel of region covariances, a pair of 7×7 matrices", coding.stein, PROTOCOLS, ({},)),
     "src-sweep": ("SRC at other α", coding.src, _SWEPT, _ALPHAS),
     "euler-sweep": (
         "Euler SRC at other α and γ",

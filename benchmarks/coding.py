@@ -3,7 +3,7 @@
 import numpy as np
 
 from benchmarks import peers
-from benchmarks.problems import EULER_ALPHA, SRC_ALPHA, Case
+from benchmarks.problems import EULER_ALPHA, RSR_ALPHA, SRC_ALPHA, Case
 from benchmarks.timing import Row, timed
 from euler_bench import sparse_code
 from euler_bench.features.stein import SteinKernel
@@ -56,14 +56,12 @@ def euler(case: Case, alpha_factor: float = 1, gamma: float = 1.9) -> Row:
 
 
 def rsr(case: Case, alpha_factor: float = 1) -> Row:
-    (training, test), alpha = case.descriptors(), SRC_ALPHA * alpha_factor
-    kernel = SteinKernel.fit(training, 0.5)
-    gram, correlations = kernel.gram(training), kernel(test)
+    (gram, correlations), alpha = case.rsr(), RSR_ALPHA * alpha_factor
 
     def code() -> SparseCodes:
-        coder, ones = Coder(Dictionary.of_kernel(gram), alpha, TOL), np.ones(len(test))
+        coder, ones = Coder(Dictionary.of_kernel(gram), alpha, TOL), np.ones(len(correlations))
         return SparseCodes(
-            *map_blocks(lambda at: coder.code(coder.pose_kernel(correlations[at], ones[at])), len(test))
+            *map_blocks(lambda at: coder.code(coder.pose_kernel(correlations[at], ones[at])), len(ones))
         )
 
     row = _ours(*timed(code))

@@ -13,8 +13,6 @@ import psutil
 
 from benchmarks.timing import Row, timed
 
-_CELLS = 16  # of RSR's grid
-
 
 def _run(*arguments: str) -> tuple[str, float]:
     """The output, and the peak memory of the command and its workers together, in MB."""
@@ -47,10 +45,10 @@ def commands(data_dir: Path, peer_rows: dict[str, list[Row]]) -> Iterator[Row]:
         }.items():
             seconds, (output, memory) = timed(_run, *arguments)
             yield {"command": name, "seconds": seconds, "MB": memory}
-    if {"src", "euler", "rsr", "stein"} <= set(peer_rows):
+    if {"src", "euler", "rsr"} <= set(peer_rows):
         seconds = sum(_peer_seconds(cell, peer_rows) for cell in json.loads(output)) / (os.cpu_count() or 1)
         yield {
-            "command": "the same codes and kernels by the peers (extrapolated)",
+            "command": "the same codes by the peers (extrapolated)",
             "seconds": seconds,
             "MB": "",
         }
@@ -59,15 +57,9 @@ def commands(data_dir: Path, peer_rows: dict[str, list[Row]]) -> Iterator[Row]:
 def _peer_seconds(cell: Row, peer_rows: dict[str, list[Row]]) -> float:
     """One cell at the speed measured on its data set's first split. Reading and PCA are left out."""
     data = {"ar": "ar-exp1"}.get(data := cell["protocol"].partition("-")[0], data)
-    src, euler, rsr, stein = (
+    src, euler, rsr = (
         next(row for row in peer_rows[part] if row["problem"] == f"{data}, {cell['preprocess']}")
-        for part in ("src", "euler", "rsr", "stein")
+        for part in ("src", "euler", "rsr")
     )
-    pairs = cell["n_train"] * (cell["n_test"] + cell["n_train"] / 2)
-    a_split = {
-        "src": cell["n_test"] * src["SPAMS, ms"] / 1e3,
-        "euler-src": cell["n_test"] * euler["best peer, ms"] / 1e3,
-        "rsr": cell["n_test"] * rsr["SPAMS, ms"] / 1e3
-        + pairs * _CELLS * stein["ours, ns"] * stein["× the faster"] / 1e9,
-    }
-    return a_split[cell["method"]] * len(cell["accuracies"])
+    milliseconds = {"src": src["SPAMS, ms"], "euler-src": euler["best peer, ms"], "rsr": rsr["SPAMS, ms"]}
+    return milliseconds[cell["method"]] / 1e3 * cell["n_test"] * len(cell["accuracies"])

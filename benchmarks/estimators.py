@@ -7,30 +7,29 @@ import numpy as np
 from sklearn.base import BaseEstimator, clone
 
 from benchmarks import peers
-from benchmarks.problems import EULER_ALPHA, SRC_ALPHA, Case
+from benchmarks.problems import EULER_ALPHA, RSR_ALPHA, SRC_ALPHA, Case
 from benchmarks.timing import Row, timed
-from euler_bench import RSR, SRC, EulerSRC
-from euler_bench.features.stein import SteinKernel
+from euler_bench import SRC, EulerSRC, VectorRSR
 
 _SINGLES = 10
 
 
 def _models(case: Case) -> dict[str, BaseEstimator]:
     n_components = 200 if case.preprocess == "pca" else None
-    return {kind.__name__: kind(n_components=n_components) for kind in (SRC, RSR, EulerSRC)}
+    return {kind.__name__: kind(n_components=n_components) for kind in (SRC, VectorRSR, EulerSRC)}
 
 
 def one_image(case: Case) -> Row:
     """Ours is all of `predict`, from pixels; a peer gets the features and only codes them."""
     (train, test), row = case.inputs.take("images"), {}
     atoms, signals = case.src()
-    training, others = case.descriptors()
-    kernel = SteinKernel.fit(training, 0.5)
-    gram, correlations = kernel.gram(training), kernel(others[:_SINGLES])
+    gram, correlations = case.rsr()
     singles = [slice(n, n + 1) for n in range(_SINGLES)]
     theirs = {
         "SRC": timed(lambda: [peers.spams_lasso(atoms, signals[n], SRC_ALPHA) for n in singles])[0],
-        "RSR": timed(lambda: [peers.spams_gram_lasso(gram, correlations[n], SRC_ALPHA) for n in singles])[0],
+        "VectorRSR": timed(
+            lambda: [peers.spams_gram_lasso(gram, correlations[n], RSR_ALPHA) for n in singles]
+        )[0],
         "EulerSRC": peers.group_lasso(peers.celer_model, *case.euler(), EULER_ALPHA, 1e-4).seconds * _SINGLES,
     }
     for name, model in _models(case).items():

@@ -13,12 +13,13 @@ from euler_bench.features.covariance import region_covariances
 from euler_bench.features.euler import euler_map, stretch
 from euler_bench.features.pca import Projector
 from euler_bench.features.scaling import unit_length
+from euler_bench.features.stein import rank_one_kernel
 from euler_bench.protocols.protocol import Protocol, built_in_protocol
 from euler_bench.protocols.splits import make_splits
 
 # The solvers' constants were chosen on the first four only.
 PROTOCOLS = ("ar-exp1", "coil20", "pie", "lfwcrop", "orl", "yaleb")
-SRC_ALPHA, EULER_ALPHA = 0.005, 0.5
+SRC_ALPHA, RSR_ALPHA, EULER_ALPHA = 0.005, 0.000625, 0.5
 
 Pair = tuple[np.ndarray, np.ndarray]  # training and test
 
@@ -50,8 +51,13 @@ class Case:
             )
         return tuple(mapped)
 
+    def rsr(self) -> Pair:
+        """The Gram matrix, and the test samples' kernel values."""
+        atoms, signals = self.src()
+        return rank_one_kernel(atoms, atoms, 0.5), rank_one_kernel(signals, atoms, 0.5)
+
     def descriptors(self) -> Pair:
-        return tuple(region_covariances(part, 4) for part in self.inputs.take("rebuilt-images"))
+        return tuple(region_covariances(part, 4) for part in self.inputs.take("images"))
 
 
 def cases(data_dir: Path, names: tuple[str, ...] = PROTOCOLS) -> Iterator[Case]:

@@ -39,9 +39,9 @@ baselines:
   title: Baselines, beside Tables 1-2 of Yin and Wu (2020)
   note: >-
     AR's split is theirs, and Extended Yale B's random splits are ours. They give no settings for ProCRC, SRC or the
-    SVM, so those are shown both fixed and tuned.
+    SVM: add src-tuned or linear-svm-tuned for a stronger rival.
   protocols: [ar-sessions, yaleb-54x48]
   preprocess: [pca]
   dimensions: {ar-sessions: [54, 120, 300], yaleb-54x48: [84, 150, 300]}
-  methods: [lrc, crc, nrc, crnrc, procrc, procrc-tuned, src, src-tuned, linear-svm, linear-svm-tuned]
+  methods: [lrc, crc, nrc, crnrc, procrc, src, linear-svm]
   in_paper: false

@@ -1,4 +1,4 @@
-"""Orientation SRC: euler-bench's own method, not the paper's. docs/orientation-src.md gives its design."""
+"""Orientation SRC: euler-bench's own method, not the paper's. docs/methods.md gives its steps."""
 
 from typing import Any
 

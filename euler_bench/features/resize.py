@@ -1,4 +1,4 @@
-"""Area-averaging resizes."""
+"""Resizing. Pillow's BOX filter bins whole pixels, so at uneven ratios the bins differ in size."""
 
 import math
 

@@ -49,7 +49,7 @@ def as_latex(layout: Layout) -> str:
         r"\begin{table}",
         r"\centering",
         rf"\caption{{{escape(caption)}}}",
-        r"\label{tab:" + re.sub(r"[^A-Za-z0-9_-]+", "-", layout.name) + "}",
+        r"\label{tab:" + re.sub(r"[^A-Za-z0-9_-]+", "-", layout.name) + r"}\smallskip",
         *([size + r"\setlength{\tabcolsep}{3pt}"] if size else []),
         "\n\\par\\medskip\n".join(map(_tabular, blocks)),
         r"\par\smallskip\footnotesize\raggedright",

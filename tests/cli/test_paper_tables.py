@@ -60,7 +60,7 @@ def test_methods_go_down_the_side_with_the_best_and_the_significantly_worse_mark
 def test_latex_has_a_label_and_groups_and_takes_only_marked_labels_as_latex(bench):
     latex = bench(*RUN, "--transpose", "--stats", "--format", "latex").stdout
     tabular = bench(*RUN, "--transpose", "--format", "tabular").stdout
-    assert len(set(re.findall(r"\\label\{(.*)\}", latex))) == 2
+    assert len(set(re.findall(r"\\label\{(.*?)\}", latex))) == 2
     assert (tabular.count(r"\multicolumn{3}"), tabular.count(r"\begin{")) == (2, 1)
     assert r"$\ell_2$ CRC &" in tabular
     assert r"A\_b &" in tabular
