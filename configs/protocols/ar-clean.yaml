@@ -6,4 +6,5 @@ data:
 split:
   shots:
     - {train: [1-7], test: [14-20]}
+repeats: 1
 preprocessing: {dimensions: 200, centre: false, pixels: 200}

@@ -4,5 +4,6 @@ data:
   name: ar-sessions
 split:
   given: true
+repeats: 1
 preprocessing: {dimensions: 300, centre: false, pixels: 200}
 methods: [crc, src, rsr, euler-src]

@@ -5,5 +5,6 @@ data:
   size: [96, 84]
 split:
   condition: {name: subset, train: [1, 2], test: [3]}
+repeats: 1
 preprocess: [pca, none]
 preprocessing: {dimensions: 200, centre: false, pixels: 200}
