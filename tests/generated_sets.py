@@ -1,6 +1,7 @@
 """Small, seeded, classifiable stand-ins for the four data sets of the paper, in their real layouts."""
 
 import io
+import tarfile
 import zipfile
 
 import numpy as np
@@ -46,13 +47,19 @@ def encode(name, image):
 
 
 def write_images(target, images):
-    """Write {name: pixels or bytes} as a folder or, where `target` ends in .zip, as a zip."""
+    """Write {name: pixels or bytes} as a folder, or as the archive that `target` names."""
     files = {name: item if isinstance(item, bytes) else encode(name, item) for name, item in images.items()}
     target.parent.mkdir(parents=True, exist_ok=True)
     if target.suffix == ".zip":
         with zipfile.ZipFile(target, "w") as archive:
             for name, content in files.items():
                 archive.writestr(name, content)
+    elif target.name.endswith((".tar.gz", ".tgz")):
+        with tarfile.open(target, "w:gz") as archive:
+            for name, content in files.items():
+                member = tarfile.TarInfo(f"./{name}")
+                member.size = len(content)
+                archive.addfile(member, io.BytesIO(content))
     else:
         for name, content in files.items():
             (target / name).parent.mkdir(parents=True, exist_ok=True)

@@ -10,7 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.multiclass import unique_labels
 from sklearn.utils.validation import check_consistent_length, column_or_1d
 
-from euler_bench.classifiers.inputs import ImageClassifier, check_count, check_flags
+from euler_bench.classifiers.inputs import ImageClassifier, allow_one_sample_a_class, check_count, check_flags
 from euler_bench.classifiers.residuals import concentration, squared_class_residuals
 from euler_bench.features.pca import Projector
 from euler_bench.numerics.devices import find_device
@@ -90,7 +90,9 @@ class SparseClassifier(ImageClassifier):
         """Accuracy, in which an all-zero code counts as a miss."""
         result = _warn_of_doubts(self.classify(X))
         check_consistent_length(result.labels, y, sample_weight)
-        unique_labels(result.labels, y)  # refuses text against numbers, which would score 0
+        with warnings.catch_warnings():
+            allow_one_sample_a_class()
+            unique_labels(result.labels, y)  # refuses text against numbers, which would score 0
         return float(
             np.average((result.labels == column_or_1d(y)) & ~result.abstained, weights=sample_weight)
         )

@@ -1,6 +1,7 @@
 """Checking what the estimators are given."""
 
 import math
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from numbers import Integral
@@ -41,7 +42,9 @@ class ImageClassifier(ClassifierMixin, BaseEstimator, ABC):
         """The rows, and each one's index into `classes_`."""
         X, shape = _flatten(X)
         rows, y = validate_data(self, X, y)
-        check_classification_targets(y)
+        with warnings.catch_warnings():
+            allow_one_sample_a_class()
+            check_classification_targets(y)
         self.classes_, indices = np.unique(y, return_inverse=True)
         self.sample_shape_ = shape or rows.shape[1:]
         guessed = self._needs_pixel_scale and not PixelScale.of_type(rows)
@@ -118,6 +121,11 @@ class ImageClassifier(ClassifierMixin, BaseEstimator, ABC):
                 f"pass {name} an (n, height, width) array, or set image_shape"
             )
         return height, width
+
+
+def allow_one_sample_a_class() -> None:
+    """That is usual for faces, but scikit-learn warns that it looks like regression."""
+    warnings.filterwarnings("ignore", "The number of unique classes is greater than")
 
 
 def check_flags(**settings: Any) -> None:

@@ -31,7 +31,7 @@ def data() -> None:
 def check(name: str, **given: Any) -> None:
     """Describe a data set and draw its contact sheet.
 
-    Give a known set (ar, coil20, …), a protocol, or the path of your own folder, zip, CSV, .mat or .npz file.
+    Give a known set (ar, coil20, …), a protocol, or the path of your own folder, archive, CSV or array file.
     """
     from euler_bench.api.data import find_spec, take_reading_options
     from euler_bench.data.contact_sheet import contact_sheet

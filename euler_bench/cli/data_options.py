@@ -17,10 +17,12 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 _READING: dict[str, dict[str, Any]] = {
     "size": {"metavar": "HxW", "help": "Shrink every image to this height and width."},
     "label_pattern": {"metavar": "REGEX", "help": "Its first group, found in a file's name, is the label."},
+    "per_class": {"type": int, "metavar": "N", "help": "Samples with no labels are in order, N a class."},
+    "folders_are_classes": {"is_flag": True, "help": "Folders named like train or test are classes too."},
     "file_column": {"metavar": "NAME", "help": "The CSV column of file names."},
     "label_column": {"metavar": "NAME", "help": "The CSV column of labels."},
-    "samples_variable": {"metavar": "NAME", "help": "The .mat or .npz variable of samples."},
-    "labels_variable": {"metavar": "NAME", "help": "The .mat or .npz variable of labels."},
+    "samples_variable": {"metavar": "NAME", "help": "The array file's variable of samples."},
+    "labels_variable": {"metavar": "NAME", "help": "The array file's variable of labels."},
     "test_samples_variable": {"metavar": "NAME", "help": "The variable of a fixed test set's samples."},
     "test_labels_variable": {"metavar": "NAME", "help": "The variable of a fixed test set's labels."},
     "sample_axis": {"type": click.Choice(["first", "last"]), "help": "The array axis that counts samples."},
@@ -41,7 +43,7 @@ def reading_options(command: Command) -> Command:
 
 def data_options(command: Command) -> Command:
     """Add `--data PATH` and the options on how to read it. The command takes them as `**options`."""
-    data_help = "Your own data: a folder, zip, CSV, .mat or .npz file. Repeatable."
+    data_help = "Your own data: a folder, an archive, a CSV or an array file. Repeatable."
     add_path = click.option("--data", "paths", multiple=True, type=click.Path(path_type=Path), help=data_help)
     return add_path(reading_options(command))
 

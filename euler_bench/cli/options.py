@@ -96,7 +96,12 @@ _WORK_OPTIONS = (
     ),
     data_dir_option,
     out_option,
-    click.option("--jobs", type=click.IntRange(1), metavar="N", help="Cores to use.  [default: all]"),
+    click.option(
+        "--jobs",
+        type=click.IntRange(1),
+        metavar="N",
+        help="Cores to use, as far as memory allows.  [default: all]",
+    ),
     click.option(
         "--scheduler", metavar="ADDRESS", help="Send the work to this Dask cluster, as in tcp://HOST:8786."
     ),

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from euler_bench.data.dataset import Catalogue, Dataset, number_within_class
-from euler_bench.data.spec import option
+from euler_bench.data.sizes import size_advice
 from euler_bench.data.wording import natural_key, some, times
 from euler_bench.errors import UserError
 
@@ -25,6 +25,7 @@ class Collection:
     stored_shapes: frozenset[tuple[int, ...]]  # before any shrinking
     fixed_train: np.ndarray | None = None
     unreadable: tuple[str, ...] = ()  # one message for each image that was left out
+    left_out: tuple[str, ...] = ()  # files, folders or variables that might have been data
     notes: tuple[str, ...] = ()  # what a reader of the results should know
 
     def take(self, indices: list[int]) -> "Collection":
@@ -50,10 +51,15 @@ def join_pair(train: Collection, test: Collection) -> Collection:
     if train.fixed_train is not None or test.fixed_train is not None:
         raise UserError(f"{train.where} and {test.where} are given as a pair, but one is a pair already.")
     if train.samples.shape[1:] != test.samples.shape[1:]:
+        shapes, cure = (train.samples.shape[1:], test.samples.shape[1:]), "Give both the same features"
+        if len(shapes[0]) == 2:
+            cure = (
+                "Shrink both with "
+                f"{size_advice(np.min(shapes, axis=0), len(train.labels) + len(test.labels))}"
+            )
         raise UserError(
-            f"The training samples in {train.where} are {times(train.samples.shape[1:])}, but the test "
-            f"samples in {test.where} are {times(test.samples.shape[1:])}. "
-            f"Images can be shrunk to one size with {option('size', 'HxW')}."
+            f"The training samples in {train.where} are {times(shapes[0])}, but the test "
+            f"samples in {test.where} are {times(shapes[1])}. {cure}."
         )
     return Collection(
         train.where,
@@ -63,6 +69,7 @@ def join_pair(train: Collection, test: Collection) -> Collection:
         train.stored_shapes | test.stored_shapes,
         np.repeat([True, False], [len(train.labels), len(test.labels)]),
         train.unreadable + test.unreadable,
+        train.left_out + test.left_out,
         tuple(dict.fromkeys(train.notes + test.notes)),
     )
 
@@ -81,6 +88,7 @@ def to_dataset(collection: Collection, order: np.ndarray) -> Dataset:
         order=order,
         fixed_train=collection.fixed_train,
         notes=collection.notes,
+        blank=blank_samples(samples),
     )
     return Dataset(catalogue, samples, tuple(collection.names))
 
@@ -92,6 +100,14 @@ def refreshed(dataset: Dataset) -> Dataset:
     if fingerprint == old.fingerprint:
         return dataset
     return replace(dataset, catalogue=replace(old, fingerprint=fingerprint, comparable=False))
+
+
+def blank_samples(samples: np.ndarray) -> tuple[int, ...]:
+    """Images of one grey, or vectors of zeros."""
+    rows = samples.reshape(len(samples), -1)
+    return tuple(
+        np.flatnonzero(np.ptp(rows, axis=1) == 0 if samples.ndim == 3 else ~rows.any(axis=1)).tolist()
+    )
 
 
 def duplicates(samples: np.ndarray) -> list[list[int]]:

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from euler_bench.data.spec import DataSpec
+from euler_bench.data.spec import DataSpec, option
 from euler_bench.data.wording import some
+from euler_bench.errors import UserError
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,14 @@ def count_mismatch(labels: Sequence[str], expected: Counts) -> str | None:
     odd += [f"{number} is absent" for number in _absent_numbers(list(sizes), expected.classes)]
     detail = f" (class {some(odd)})" if odd else ""
     return f"found {len(labels)} images in {len(sizes)} classes{detail}, but expected {describe(expected)}"
+
+
+def labels_in_order(where: str, count: int, per_class: int) -> list[str]:
+    if count % per_class:
+        raise UserError(
+            f"{where} has {count} samples, which {option('per_class', str(per_class))} does not divide."
+        )
+    return [str(number // per_class + 1) for number in range(count)]
 
 
 def _absent_numbers(classes: list[str], expected: int | None) -> list[int]:

@@ -1,11 +1,10 @@
 """The way in to every data set. Only `load` decodes, and only it imports the readers."""
 
-from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from euler_bench.data.known.places import has_files, known_files
-from euler_bench.data.readers.source import digest, own_source
+from euler_bench.data.readers.source import digest, own_digest
 from euler_bench.data.spec import DataSpec, InMemory
 
 if TYPE_CHECKING:
@@ -43,7 +42,4 @@ def source_digest(spec: DataSpec, data_dir: Path) -> str:
         return digest([], f"scikit-learn {version('scikit-learn')}")
     if spec.name:
         return digest(known_files(spec, data_dir))
-    with ExitStack() as stack:
-        found = [own_source(path, spec, stack) for path in spec.paths]
-        halves = [digest(source.on_disk, ascii(source.unknown)) for source in found]
-    return digest([], " ".join(halves))
+    return digest([], " ".join(own_digest(path, spec) for path in spec.paths))

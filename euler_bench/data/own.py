@@ -1,21 +1,26 @@
 """A user's own data, in the user's order."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
-from euler_bench.data.collection import Collection, content_order, duplicates, join_pair, to_dataset
+from euler_bench.data.collection import (
+    Collection,
+    blank_samples,
+    content_order,
+    duplicates,
+    join_pair,
+    to_dataset,
+)
 from euler_bench.data.counts import count_mismatch, stated_counts
 from euler_bench.data.dataset import Dataset
-from euler_bench.data.readers.arrays import read_array
-from euler_bench.data.readers.file_labels import file_labels, train_and_test
-from euler_bench.data.readers.files import File
+from euler_bench.data.readers.arrays import read_arrays
+from euler_bench.data.readers.folder_listing import list_folder
 from euler_bench.data.readers.images import read_images
 from euler_bench.data.readers.label_table import Listing
-from euler_bench.data.readers.source import own_source
+from euler_bench.data.readers.source import Source, own_source
 from euler_bench.data.spec import DataSpec, option
 from euler_bench.data.wording import some
 from euler_bench.errors import UserError
@@ -23,29 +28,71 @@ from euler_bench.errors import UserError
 
 def read_own(spec: DataSpec) -> Collection:
     """Everything that decodes. The rest is listed in `unreadable`."""
-    if spec.test_path is None:
-        return _read(spec.paths[0], spec, "")
-    train, test = spec.paths
-    if train.resolve() == test.resolve() and not spec.test_samples_variable:
+    if (
+        spec.test_path
+        and spec.paths[0].resolve() == spec.paths[1].resolve()
+        and not spec.test_samples_variable
+    ):
         raise UserError(f"{option('test_path')} is the training data itself. Give other images to test on.")
-    return join_pair(_read(train, spec, ""), _read(test, spec, "test_"))
+    with ExitStack() as stack:
+        sources = [own_source(path, spec, stack) for path in spec.paths]
+        if any(source.arrays for source in sources):
+            parts = [
+                _read(source, spec, prefix) for source, prefix in zip(sources, ("", "test_"), strict=False)
+            ]
+            collection = join_pair(*parts) if spec.test_path else parts[0]
+        else:
+            collection = _images(sources, spec)  # together, so that advice on their size serves both
+    return replace(
+        collection, left_out=(*collection.left_out, *(name for s in sources for name in s.left_out))
+    )
+
+
+def _read(source: Source, spec: DataSpec, prefix: str) -> Collection:
+    return (
+        read_arrays(source.where, source.arrays, spec, prefix) if source.arrays else _images([source], spec)
+    )
+
+
+def _images(sources: Sequence[Source], spec: DataSpec) -> Collection:
+    where = " and ".join(source.where for source in sources)
+    if spec.vectors:
+        raise UserError(f"{where} holds image files, not arrays. Leave out {option('vectors')}.")
+    listing, *tested = (
+        source.listing or list_folder(source.where, source.images, spec) for source in sources
+    )
+    for test in tested:
+        if listing.train or test.train:
+            raise UserError(f"{where} are given as a pair, but one is a pair already. Give it alone.")
+        halves = (*[True] * len(listing.files), *[False] * len(test.files))
+        listing = Listing(listing.files + test.files, listing.labels + test.labels, halves)
+    return read_images(where, listing, spec)
 
 
 def own_dataset(collection: Collection) -> Dataset:
-    noted = replace(collection, notes=collection.notes + _leak_notes(collection))
-    return to_dataset(noted, content_order(collection.samples))
+    notes = (*collection.notes, *_copy_notes(collection))
+    if left_out := collection.left_out:
+        notes += (f"Not used: {some(left_out, 3)}.",)
+    if blank := [collection.names[index] for index in blank_samples(collection.samples)]:
+        notes += (f"{len(blank)} sample(s) are blank: {some(blank, 3)}.",)
+    return to_dataset(replace(collection, notes=notes), content_order(collection.samples))
 
 
-def _leak_notes(collection: Collection) -> tuple[str, ...]:
-    """A test sample that is also a training sample flatters every method."""
-    groups, train = duplicates(np.ascontiguousarray(collection.samples)), collection.fixed_train
-    if train is None:
-        count = sum(len(group) - 1 for group in groups)
-        note = f"{count} sample(s) are exact copies of others, so a split may test on what it trained on."
-    else:
-        count = sum((~train[group]).sum() for group in groups if train[group].any())
-        note = f"{count} of the {(~train).sum()} test samples are exact copies of training samples."
-    return (note,) if count else ()
+def _copy_notes(collection: Collection) -> Iterator[str]:
+    """A copy of a training sample flatters every method, unless it has another label."""
+    labels, train = np.array(collection.labels), collection.fixed_train
+    same = other = 0
+    for group in map(np.array, duplicates(np.ascontiguousarray(collection.samples))):
+        for place, index in enumerate(group):
+            earlier = group[:place] if train is None else group[train[group] & ~train[index]]
+            same += labels[index] in labels[earlier]
+        other += len(set(labels[group])) - 1
+    if same and train is None:
+        yield f"{same} sample(s) are exact copies of others, so a split may test on what it trained on."
+    elif same and train is not None:
+        yield f"{same} of the {(~train).sum()} test samples are exact copies of training samples."
+    if other:
+        yield f"{other} sample(s) are exact copies that carry another label, which lowers accuracy."
 
 
 def check_own(collection: Collection, spec: DataSpec) -> None:
@@ -63,36 +110,3 @@ def check_own(collection: Collection, spec: DataSpec) -> None:
                 f"{where}: the test set has class {some(unseen)}, but the training set has not "
                 f"(it has {some(sorted(trained))}). Label the two sets alike."
             )
-
-
-def _read(path: Path, spec: DataSpec, prefix: str) -> Collection:
-    with ExitStack() as stack:
-        source = own_source(path, spec, stack)
-        if source.array:
-            return read_array(source.array, spec, prefix)
-        if spec.vectors:
-            raise UserError(
-                f"{source.where} holds image files, but {option('vectors')} is for .mat and .npz."
-            )
-        if source.listing:
-            return _listed_images(source.where, source.listing, spec)
-        if pair := train_and_test(source.where, source.images):
-            collection = join_pair(*(_labelled_images(source.where, files, spec) for files in pair))
-        else:
-            collection = _labelled_images(source.where, source.images, spec)
-        if not source.unknown:
-            return collection
-        note = f"{len(source.unknown)} file(s) with no image suffix were left out: {some(source.unknown, 3)}."
-        return replace(collection, notes=(note,))
-
-
-def _listed_images(where: str, listing: Listing, spec: DataSpec) -> Collection:
-    collection = read_images(where, listing.files, listing.labels, spec)
-    if listing.train is None:
-        return collection
-    train = {file.name: is_train for file, is_train in zip(listing.files, listing.train, strict=True)}
-    return replace(collection, fixed_train=np.array([train[name] for name in collection.names]))
-
-
-def _labelled_images(where: str, files: Sequence[File], spec: DataSpec) -> Collection:
-    return read_images(where, files, file_labels(where, files, spec.label_pattern), spec)

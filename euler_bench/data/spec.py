@@ -1,6 +1,7 @@
 """The `data:` block of a protocol: which samples to read, and how."""
 
 import re
+import shlex
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -20,6 +21,14 @@ def option(key: str, example: str = "") -> str:
     return f"{flag(key)} {example}".rstrip() + f" (YAML: data.{key})"
 
 
+def path_advice(where: str, *names: str) -> str:
+    """How to give a part of the folder or archive `where` as the data, and a second as the test set."""
+    is_folder = Path(where).is_dir()
+    paths = (shlex.quote(str(Path(where, name)) if is_folder else name) for name in names)
+    options = " and ".join(option(*each) for each in zip(("path", "test_path"), paths, strict=False))
+    return f"give {options}" if is_folder else f"unpack it, and give {options}"
+
+
 class DataSpec(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -30,11 +39,12 @@ class DataSpec(BaseModel):
 
     # Counts to insist on. A known set is held to its published counts unless one of these is given.
     classes: PositiveInt | None = None
-    per_class: PositiveInt | None = None
+    per_class: PositiveInt | None = None  # samples with no labels are taken to be in order, so many a class
     images: PositiveInt | None = None
 
     # What the files may leave open.
     label_pattern: str | None = None
+    folders_are_classes: bool = False  # even those named like a split
     file_column: str | None = None
     label_column: str | None = None
     samples_variable: str | None = None

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from euler_bench.classifiers.inputs import allow_one_sample_a_class
 from euler_bench.data.dataset import Dataset
 from euler_bench.experiments.methods.building import (
     build_estimator,
@@ -73,6 +74,7 @@ class _Evaluation:
     def measure(self, key: str, inputs: Inputs) -> Outcome:
         method = self._task.methods[key]
         with warnings.catch_warnings(record=True) as caught:
+            allow_one_sample_a_class()
             own_code = importer.begin(method)
             # Import its modules first: an import may draw random numbers, or name what is missing.
             _build(method.settled(next(iter(method.candidates), {})), self._task)
@@ -186,4 +188,5 @@ def _describe(error: BaseException, method: Method) -> str:
         for frame, line in traceback.walk_tb(error.__traceback__)
         if frame.f_globals.get("__name__", "").partition(".")[0] in own
     ]
-    return _first_line(type(error), error) + "".join(places[-1:])
+    cure = ". Shrink the images with --size, or lower --jobs" if isinstance(error, MemoryError) else ""
+    return _first_line(type(error), error) + "".join(places[-1:]) + cure

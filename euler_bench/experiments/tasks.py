@@ -10,6 +10,9 @@ from euler_bench.protocols.cell import Corruption
 from euler_bench.protocols.method import Method
 from euler_bench.protocols.splits import Split
 
+_WORKER_BYTES = 300_000_000  # before it has any data
+_BLOCK = 256  # test samples that are worked on at once, at most
+
 
 @dataclass(frozen=True)
 class Task:
@@ -29,6 +32,15 @@ class Task:
         """Of one method, roughly: enough to order tasks and to estimate the time remaining."""
         atoms, signals = len(self.split.train), len(self.split.test)
         return atoms * (atoms + signals) * (1.5 if "dimensions" in self.preprocessing else 1)
+
+    def memory(self, dataset: Dataset) -> int:
+        """A worker's peak, in bytes, from measurements of our methods. Those that take images need most."""
+        copies = 3 * dataset.samples.nbytes  # as it arrives, as it is held, and split
+        if "pixels" in self.preprocessing:
+            return _WORKER_BYTES + copies
+        images = any(method.takes != "features" for method in self.methods.values())
+        held = len(self.split.train) + (min(len(self.split.test), _BLOCK) // 2 if images else 0)
+        return _WORKER_BYTES + copies + held * dataset.samples[0].size * (56 if images else 24)
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,22 @@
 """What a run says on standard error about its results, each thing once."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
+from euler_bench.experiments.record import Record
 from euler_bench.experiments.runner import Result
 
 
 def remarks(results: Sequence[Result]) -> Iterator[str]:
-    if counted := _count(results, "unconverged"):
+    if counted := _count(results, lambda record, _: len(record.unconverged)):
         yield f"The duality gap stayed above its tolerance for {counted}."
-    if counted := _count(results, "abstained"):
+    if counted := _count(
+        results, lambda record, blank: sum(record.test[n] in blank for n in record.abstained)
+    ):
+        yield f"A blank image has no code, and counts as an error: {counted}. Remove it from the data."
+    if counted := _count(
+        results, lambda record, blank: sum(record.test[n] not in blank for n in record.abstained)
+    ):
         yield f"The code was all zeros for {counted}. They count as errors; a lower alpha avoids them."
     yield from dict.fromkeys(
         f"{result.cell.method.label} warned: {warning}"
@@ -21,12 +28,12 @@ def remarks(results: Sequence[Result]) -> Iterator[str]:
     yield from dict.fromkeys(result.missing for result in results if result.missing)
 
 
-def _count(results: Sequence[Result], field: str) -> str | None:
+def _count(results: Sequence[Result], count: Callable[[Record, tuple[int, ...]], int]) -> str | None:
     # By record: cells may share one, and cells that differ only in their settings share a name.
-    records = {record.key: (str(r.cell), record) for r in results for record in r.records}
+    records = {record.key: (r, record) for r in results for record in r.records}
     counts: Counter[str] = Counter()
-    for cell, record in records.values():
-        counts[cell] += len(getattr(record, field))
+    for result, record in records.values():
+        counts[str(result.cell)] += count(record, result.catalogue.blank if result.catalogue else ())
     if not any(counts.values()):
         return None
     worst = max(counts, key=lambda cell: counts[cell])

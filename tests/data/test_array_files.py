@@ -1,12 +1,16 @@
 """.mat and .npz files."""
 
+import gzip
+import io
 import json
+import struct
 
 import h5py
 import numpy as np
 import pytest
 import scipy.sparse
 from generated_sets import column_major, labelled_images, write_images, write_mat
+from sklearn.datasets import load_digits, load_iris
 
 from euler_bench.data import limits
 from euler_bench.data.loading import load
@@ -22,7 +26,15 @@ def write_v73(path, **variables):
     """As MATLAB writes it: a header block, axes reversed, text as UTF-16 codes, cells as references."""
 
     def store(name, value):
-        if value.dtype == object:
+        if scipy.sparse.issparse(value):
+            node, kind = file.create_group(name), "double"
+            node.update(data=value.data, ir=value.indices.astype("u8"), jc=value.indptr.astype("u8"))
+            node.attrs["MATLAB_sparse"] = np.uint64(value.shape[0])
+        elif value.dtype.names:  # a struct array: each field holds references, and has no class
+            node, kind = file.create_group(name), "struct"
+            for field in value.dtype.names:
+                del store(f"{name}/{field}", value[field]).attrs["MATLAB_class"]
+        elif value.dtype == object:
             cells = [store(f"#refs#/{name}{n}", np.asarray(cell)).ref for n, cell in enumerate(value)]
             node, kind = file.create_dataset(name, data=[cells], dtype=h5py.ref_dtype), "cell"
         elif value.dtype.kind == "U":
@@ -46,7 +58,8 @@ def write(folder, form, variables):
 
 def cells(items):
     array = np.empty(len(items), object)
-    array[:] = list(items)
+    for place, item in enumerate(items):
+        array[place] = item
     return array
 
 
@@ -54,13 +67,25 @@ def read(path, **options):
     return load(DataSpec(path=path, **options), path)
 
 
+def structs(**fields):
+    array = np.empty(15, [(name, object) for name in fields])
+    for name, items in fields.items():
+        array[name] = cells(items)
+    return array
+
+
 MATLAB_FORMS = [
+    ({"fea": scipy.sparse.csc_matrix(COLUMNS / 255), "gnd": LABELS}, {}),
+    ({"people": structs(image=IMAGES, label=WORDS)}, {}),
+    ({"X": cells([ROWS / 9, COLUMNS, ROWS / 3]), "y": LABELS}, {"samples_variable": "X{2}"}),
+    ({"Y": COLUMNS.T, "Y_range": np.array([0, 5, 10, 15])}, {}),
+    ({"faces": COLUMNS.T}, {"per_class": 5}),
     ({"fea": COLUMNS, "gnd": LABELS[:, None]}, {}),
     ({"X": COLUMNS.T / 255, "Y": LABELS - 1.0, "k": np.array(3)}, {}),
     ({"faces": IMAGES.transpose(1, 2, 0).astype(float), "id": WORDS}, {}),
     ({"Y": COLUMNS.T, "H": ONE_HOT.T}, {}),
     ({"data": cells(IMAGES), "label": cells(WORDS)}, {}),
-    ({"fea": ROWS, "gnd": LABELS, "isTest": LABELS % 2}, {"pixel_order": "row"}),
+    ({"fea": ROWS, "gnd": LABELS}, {"pixel_order": "row"}),
     (
         {"a": COLUMNS, "b": ROWS, "c": LABELS, "d": LABELS % 2},
         {"samples_variable": "a", "labels_variable": "c"},
@@ -68,7 +93,6 @@ MATLAB_FORMS = [
 ]
 OTHER_FORMS = [
     ("v5", {"set": {"X": COLUMNS, "y": LABELS}}, {}),
-    ("v5", {"fea": scipy.sparse.csc_matrix(COLUMNS / 255), "gnd": LABELS}, {}),
     ("npz", {"X": ROWS, "y": WORDS, "classes": np.unique(WORDS)}, {}),
     ("npz", {"arr_0": (IMAGES / 255).astype("f4"), "arr_1": ONE_HOT}, {}),
     ("npz", {"images": IMAGES[..., None].astype("u2") * 257, "labels": WORDS.astype("S")}, {}),
@@ -106,7 +130,19 @@ def test_the_same_images_in_two_forms_give_the_same_table(tmp_path, command):
     tables = []
     for path in (folder, array):
         result = command(
-            "run", "--data", path, "--train-per-class", 2, "--method", "nn", "--format", "json", "--jobs", 1
+            "run",
+            "--data",
+            path,
+            "--image-shape",
+            16,
+            "--train-per-class",
+            2,
+            "--method",
+            "nn",
+            "--format",
+            "json",
+            "--jobs",
+            1,
         )
         tables.append([cell["accuracies"] for cell in json.loads(result.stdout)])
     assert tables[0] == tables[1]
@@ -120,6 +156,7 @@ def test_the_same_images_in_two_forms_give_the_same_table(tmp_path, command):
         ("NewTrain_DAT", "trainlabels", "NewTest_DAT", "testlabels"),
         ("Xtr", "Ytr", "Xte", "Yte"),
         ("tr_dat", "trls", "tt_dat", "ttls"),
+        ("x_train", "y_train", "x_valid", "y_valid"),
         ("a", "b", "c", "d"),
     ],
 )
@@ -187,3 +224,79 @@ def test_oversized_misnamed_and_cut_files_are_refused(tmp_path, refusal, monkeyp
         assert "values is over the limit" in refusal(path)
     path.write_bytes(path.read_bytes()[:2000])
     assert f"{path.name} cannot be read" in refusal(path)
+
+
+def is_the_set(dataset, order=slice(None)):
+    np.testing.assert_allclose(dataset.samples, IMAGES[order] / 255, atol=1e-7)
+    return (dataset.labels + 1).tolist() == LABELS[order].tolist()
+
+
+@pytest.mark.parametrize(("name", "means_test"), [("isTest", True), ("is_train", False), ("test_mask", True)])
+def test_a_variable_that_marks_the_halves_is_followed(tmp_path, name, means_test):
+    test = np.arange(15) % 5 == 0
+    dataset = read(write(tmp_path, "v5", {"fea": COLUMNS, "id": LABELS, name: test == means_test}))
+    assert is_the_set(dataset)
+    assert dataset.catalogue.fixed_train.tolist() == (~test).tolist()
+
+
+def test_a_split_that_is_not_followed_is_named(tmp_path):
+    dataset = read(write(tmp_path, "v5", {"fea": COLUMNS, "gnd": LABELS, "trainIdx": np.arange(1, 9)}))
+    assert dataset.catalogue.notes == ("Not used: the variable trainIdx.",)
+
+
+def test_two_halves_may_share_their_labels(tmp_path):
+    train, test = np.r_[0, 1, 5, 6, 10, 11], np.r_[2, 3, 7, 8, 12, 13]
+    variables = {"YaleTrain": COLUMNS[train].T, "YaleTest": COLUMNS[test].T, "class": LABELS[train]}
+    assert is_the_set(read(write(tmp_path, "v5", variables)), np.r_[train, test])
+
+
+@pytest.mark.parametrize(
+    "stated", [{"height": 30, "width": 20}, {"nRow": 30, "nCol": 20}, {"imsize": [30, 20]}]
+)
+def test_a_stored_height_and_width_are_used(tmp_path, stated):
+    images, labels = labelled_images(3, 4, (30, 20))
+    dataset = read(write(tmp_path, "v5", {"X": column_major(images), "y": labels, **stated}))
+    np.testing.assert_allclose(dataset.samples, images / 255, atol=1e-7)
+
+
+def idx(array, kind=8):
+    return struct.pack(f">HBB{array.ndim}I", 0, kind, array.ndim, *array.shape) + array.tobytes()
+
+
+def npy(array):
+    np.save(stream := io.BytesIO(), array)
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize("target", ["set", "set.zip", "set.tar.gz"])
+def test_files_of_one_array_each_make_a_set(tmp_path, target):
+    test = np.arange(15) % 5 == 0
+    mnist = {
+        "raw/train-images-idx3-ubyte.gz": gzip.compress(idx(IMAGES[~test])),
+        "raw/train-images-idx3-ubyte": idx(IMAGES[~test]),
+        "raw/train-labels.idx1-ubyte": idx(LABELS[~test].astype("u1")),
+        "raw/t10k-images-idx3-ubyte": idx(IMAGES[test]),
+        "raw/t10k-labels-idx1-int": idx(LABELS[test].astype(">i4"), 12),
+    }
+    dataset = read(write_images(tmp_path / "a" / target, mnist))
+    assert is_the_set(dataset, np.argsort(test, kind="stable"))
+    assert dataset.catalogue.fixed_train.sum() == 12
+    pair = {"olivetti_faces.npy": npy(IMAGES), "olivetti_faces_target.npy": npy(LABELS)}
+    assert is_the_set(read(write_images(tmp_path / "b" / target, pair)))
+
+
+def test_a_cut_idx_file_is_refused(tmp_path, refusal):
+    files = {"images-idx3-ubyte": idx(IMAGES)[:-1], "labels-idx1-ubyte": idx(LABELS.astype("u1"))}
+    assert "images-idx3-ubyte cannot be read" in refusal(write_images(tmp_path / "set", files))
+
+
+def test_real_images_show_their_lines_and_real_features_do_not(tmp_path, refusal):
+    digits = load_digits()
+    assert read(write(tmp_path, "npz", {"X": digits.data / 16, "y": digits.target})).samples.shape[1:] == (
+        8,
+        8,
+    )
+    quarters = digits.images.reshape(-1, 2, 4, 2, 4).swapaxes(2, 3).reshape(-1, 4, 16).astype(int)
+    histograms = np.eye(17)[quarters].sum(axis=2)[..., :16].reshape(-1, 64)
+    for features, labels in [(histograms, digits.target), load_iris(return_X_y=True)]:
+        assert "give --vectors" in refusal(write(tmp_path, "npz", {"X": features, "y": labels}))

@@ -1,5 +1,6 @@
 """Folders and zips of images."""
 
+import bz2
 import io
 import struct
 import unicodedata
@@ -7,6 +8,7 @@ import zipfile
 
 import numpy as np
 import pytest
+import tifffile
 from generated_sets import encode, labelled_images, write_images
 from PIL import Image
 
@@ -53,6 +55,14 @@ def reversed_palette(image):
     return saved(picture, "PNG")
 
 
+def tiff(image, thumbnail=None, byteorder=None, **options):
+    with tifffile.TiffWriter(stream := io.BytesIO(), byteorder=byteorder) as file:
+        for page in range(1 if thumbnail is None else 2):
+            small = page == thumbnail
+            file.write(image[::4, ::4] if small else image, subfiletype=int(small), **options)
+    return stream.getvalue()
+
+
 ENCODINGS = {
     "grey.png": lambda image: image,
     "grey.BMP": lambda image: image,
@@ -71,6 +81,18 @@ ENCODINGS = {
     "deep.pgm": lambda image: pgm(image, 65535, plain=False),
     "exif.png": lambda image: rotated(image, "PNG"),
     "exif.tif": lambda image: rotated(image, "TIFF"),
+    "no-suffix": lambda image: encode("a.png", image),
+    "sun.glasses": lambda image: encode("a.gif", image),
+    "packed.pgm.bz2": lambda image: bz2.compress(encode("a.pgm", image)),
+    "white-is-zero.tif": lambda image: tiff(255 - image, photometric="miniswhite"),
+    "deep-white-is-zero.tif": lambda image: tiff(np.uint16(255 - image) * 257, photometric="miniswhite"),
+    "big-endian.tif": lambda x: tiff(np.uint16(255 - x) * 257, photometric="miniswhite", byteorder=">"),
+    "float-white-is-zero.tif": lambda image: tiff(np.float32(255 - image), photometric="miniswhite"),
+    "double.tif": lambda image: tiff(image / 255),
+    "double-colour.tif": lambda image: tiff(np.dstack([image / 255] * 3), photometric="rgb"),
+    "thumbnail-last.tif": lambda image: tiff(image, thumbnail=1),
+    "thumbnail-first.tif": lambda image: tiff(image, thumbnail=0),
+    "double-thumbnail.tif": lambda image: tiff(image / 255, thumbnail=1),
     "wrong-suffix.jpg": lambda image: encode("a.png", image),
 }
 
@@ -87,7 +109,7 @@ def test_jpeg_is_turned_upright(tmp_path):
     assert np.abs(samples - IMAGES / 255).mean() < 0.03
 
 
-@pytest.mark.parametrize("target", ["set", "set.zip"])
+@pytest.mark.parametrize("target", ["set", "set.zip", "set.tgz"])
 @pytest.mark.parametrize(
     ("pattern", "options"),
     [
@@ -97,6 +119,7 @@ def test_jpeg_is_turned_upright(tmp_path):
         ("{word} ({n}).png", {}),
         ("Ann_{word}_{n:04}.png", {}),
         ("obj{label}__{n}.png", {}),
+        ("{n}.png", {"per_class": 4}),
         ("{n}_c{label}.png", {"label_pattern": r"_c(\d+)"}),
         ("day{n}/{word}/x.png", {"label_pattern": "([^/]+)/[^/]+$"}),
     ],
@@ -114,6 +137,35 @@ def test_names_in_a_zip_from_macos(tmp_path):
     path = write_images(tmp_path / "set.zip", named("######{label}/{n}.png"))
     path.write_bytes(path.read_bytes().replace(b"######", name))  # UTF-8, with no flag to say so
     assert read(path).catalogue.classes == ("José1", "José2", "José3")
+
+
+@pytest.mark.parametrize(
+    "pattern", ["{half}/{word}/{n}.png", "{half}/{word}_{n}.png", "x/{word}/{half}/{n}.png"]
+)
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("TrainDatabase", "TestDatabase"),
+        ("train", "val"),
+        ("seg_train", "seg_test"),
+        ("Gallery", "probe set"),
+        ("trainingset2", "TESTING"),
+    ],
+)
+def test_folders_named_like_a_split_are_one(tmp_path, pattern, names):
+    test = np.arange(12) % 4 == 0
+    files = {
+        pattern.format(half=names[int(test[n])], word=WORDS[LABELS[n]], n=n): IMAGES[n] for n in range(12)
+    }
+    dataset = read(write_images(tmp_path, files))
+    assert dataset.classes == ("ant", "bee", "cow")
+    np.testing.assert_allclose(dataset.samples[~dataset.catalogue.fixed_train], IMAGES[test] / 255, atol=1e-7)
+
+
+def test_names_that_only_hold_such_a_word_are_classes(tmp_path):
+    names = {1: "Val_Kilmer", 2: "bullet train", 3: "test_tube"}
+    files = {f"{names[label]}/{n}.png": IMAGES[n] for n, label in enumerate(LABELS)}
+    assert set(read(write_images(tmp_path, files)).classes) == set(names.values())
 
 
 def test_train_and_test_folders_are_a_fixed_pair(tmp_path):
@@ -152,15 +204,17 @@ def several_frames():
         (named("{word}/{n}.png") | {"bee/a.jpg": b"", "cow/b.heic": b"text"}, ["a.jpg", "empty", "b.heic"]),
         (named("{word}/{n}.png") | {"bee/pages.tif": several_frames()}, ["pages.tif", "several"]),
         (named("{word}/{n}.png") | {"bee/x.tif": np.full((12, 10), np.nan, "f4")}, ["x.tif", "NaN"]),
-        (named("{word}/{n}.png") | {"logo.png": IMAGES[0]}, ["logo.png", "--label-pattern"]),
+        (named("{word}/{n}.png") | {"logo.png": IMAGES[0]}, ["logo.png", "Move them"]),
         (named("{word}/day{n}/x.png"), ["folders within folders", "data.label_pattern"]),
         (named("{word}_left_{n}.png"), ["--label-pattern"]),
-        (named("img_{n}.png"), ["--label-pattern"]),
+        (named("img_{n}.png"), ["--per-class"]),
         (named("train/{word}/{n}.png") | named("test/{label}/{n}.png"), ["test set has class 1"]),
         (
-            named("train/{word}/{n}.png") | named("test/{word}/{n}.png") | named("val/{n}.png"),
-            ["--test-data"],
+            named("train/{word}/{n}.png") | named("test/{word}/{n}.png") | named("more/{n}.png"),
+            ["more/1.png"],
         ),
+        (named("TrainDatabase/{n}.png") | named("TestDatabase/{n}.png"), ["classes are unclear"]),
+        (named("train_{n}.png") | named("test_{n}.png"), ["named like a part of a split"]),
         ({"notes.txt": b""}, ["no images", "notes.txt"]),
     ],
 )

@@ -76,7 +76,7 @@ def test_the_digest_covers_the_table_and_its_images(tmp_path):
         (table(row="pics/p{n}.png,Doe, {label}\n"), ["line 2", "quotes"]),
         (table("file,age,who\n", "pics/p{n}.png,3{n},{label}\n"), ["age, who", "--label-column"]),
         (table("file\n", "pics/p{n}.png\n"), ["no labels"]),
-        (b"pics/p0.png,a,train\npics/p1.png,a,test\npics/p2.png,b,val\n", ["line 3", "'val'"]),
+        (b"pics/p0.png,a,train\npics/p1.png,a,test\npics/p2.png,b,spare\n", ["column 3", "'spare'"]),
         (table().decode().encode("cp1252"), ["UTF-8"]),
         (b"", ["names no image files"]),
     ],
@@ -85,3 +85,9 @@ def test_faults_are_named(tmp_path, refusal, content, words):
     write_images(tmp_path, FILES | {"list.csv": content})
     message = refusal("list.csv")
     assert all(word in message for word in ["list.csv", *words]), message
+
+
+@pytest.mark.parametrize("bare", [1, 2, 3])
+def test_first_rows_without_a_suffix_are_not_taken_for_a_header(tmp_path, bare):
+    rows = "".join(f"pics/p{n}{'.png' * (n >= bare)},{label}\n" for n, label in enumerate("abbb"))
+    assert read(tmp_path, rows.encode()).labels.tolist() == [0, 1, 1, 1]

@@ -23,9 +23,10 @@ from euler_bench.data.known.sets import (
     too_small,
 )
 from euler_bench.data.known.shots import known_shots, missing_shots
-from euler_bench.data.readers.arrays import read_array
+from euler_bench.data.readers.arrays import read_arrays
 from euler_bench.data.readers.files import File
 from euler_bench.data.readers.images import read_images
+from euler_bench.data.readers.label_table import Listing
 from euler_bench.data.readers.source import Source, folder_source
 from euler_bench.data.spec import DataSpec, option
 from euler_bench.data.wording import natural_key, some, times
@@ -88,8 +89,8 @@ def _load_copy(copy: list[File], known: KnownSet, spec: DataSpec) -> Dataset:
 
 
 def _read(source: Source, known: KnownSet, spec: DataSpec) -> Collection:
-    if source.array:
-        collection = _by_class(read_array(source.array, spec, shapes=known.stored_shapes))
+    if source.arrays:
+        collection = _by_class(read_arrays(source.where, source.arrays, spec, shapes=known.stored_shapes))
         return collection.take(_subset(source.where, collection.labels, known, spec))
     per_class = expected_counts(spec).per_class
     shots = known_shots(source.where, source.images, known, per_class)
@@ -98,7 +99,9 @@ def _read(source: Source, known: KnownSet, spec: DataSpec) -> Collection:
     except UserError as error:
         missing = missing_shots(shots, known.first_shot, per_class)
         raise UserError(f"{error} It lacks {some(missing)}." if missing else str(error)) from None
-    return read_images(source.where, [shot.file for shot in shots], [shot.label for shot in shots], spec)
+    return read_images(
+        source.where, Listing(tuple(s.file for s in shots), tuple(s.label for s in shots)), spec
+    )
 
 
 def _by_class(collection: Collection) -> Collection:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from euler_bench.data.known.sets import KNOWN_SETS, KnownSet, how_to_get, needs_image_files, too_small
 from euler_bench.data.readers.files import (
+    ARCHIVE_SUFFIXES,
     IMAGE_SUFFIXES,
     File,
     folder_files,
@@ -16,8 +17,8 @@ from euler_bench.errors import MissingDataError
 
 
 def has_files(spec: DataSpec, data_dir: Path) -> bool:
-    folder, suffixes = data_dir / str(spec.name), tuple(_suffixes(spec))
-    return folder.is_dir() and any(name.lower().endswith(suffixes) for _, name in walk(folder))
+    folder = data_dir / str(spec.name)
+    return folder.is_dir() and any(file.suffix in _suffixes(spec) for file in walk(folder))
 
 
 def known_files(spec: DataSpec, data_dir: Path) -> list[File]:
@@ -40,4 +41,4 @@ def known_copies(files: list[File], known: KnownSet) -> list[list[File]]:
 
 
 def _suffixes(spec: DataSpec) -> frozenset[str]:
-    return IMAGE_SUFFIXES | ({".zip"} if needs_image_files(spec) else PACKED_SUFFIXES)
+    return IMAGE_SUFFIXES | (ARCHIVE_SUFFIXES if needs_image_files(spec) else PACKED_SUFFIXES)

@@ -52,7 +52,7 @@ def _by_running_number(files: Sequence[File], per_class: int | None) -> list[Sho
 
 
 def _by_layout(where: str, files: Sequence[File], per_class: int | None) -> list[Shot]:
-    labels = file_labels(where, files, None)
+    labels = file_labels(where, files)
     numbered = {file.stem for file in files} == {str(number + 1) for number in range(per_class or 0)}
     return [
         Shot(label, int(file.stem) if numbered else None, file)

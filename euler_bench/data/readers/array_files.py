@@ -1,30 +1,59 @@
-"""The variables of a .mat or .npz file, as plain arrays. Nothing is unpickled."""
+"""The variables of array files, as plain arrays. Nothing is unpickled."""
 
 import io
+import posixpath
 import zipfile
+from collections.abc import Sequence
 
 import numpy as np
 
-from euler_bench.data.readers.files import File
+from euler_bench.data.readers.files import ONE_ARRAY_SUFFIXES, TABLE_SUFFIXES, File
+from euler_bench.data.readers.idx import idx_variables
 from euler_bench.data.readers.mat import mat_variables
-from euler_bench.data.readers.npz import npz_variables
+from euler_bench.data.readers.npz import npy_variables, npz_variables
+from euler_bench.data.spec import DataSpec
 from euler_bench.errors import UserError
 
 # A variable that cannot be used stands as the reason why, in case it is the one that is wanted.
 Variables = dict[str, np.ndarray | str]
 
+# Each format's reader, and what writes it.
+_FORMATS = {
+    ".mat": (mat_variables, "`save -v7`"),
+    ".npz": (npz_variables, "`numpy.savez`"),
+    ".npy": (npy_variables, "`numpy.save`"),
+    ".idx": (idx_variables, "the program that made it"),
+}
+
+
+def variables_of(files: Sequence[File], spec: DataSpec) -> Variables:
+    """Of one file; or of several that hold one array each, which go by their files' names."""
+    if files[0].suffix in TABLE_SUFFIXES:
+        from euler_bench.data.readers.value_table import table_variables  # slow: imports pandas
+
+        return dict(table_variables(files[0], spec))
+    if files[0].suffix not in ONE_ARRAY_SUFFIXES:
+        return read_variables(files[0])
+    shared = len(posixpath.commonpath([posixpath.dirname(file.name) for file in files]))
+    variables: Variables = {}
+    for file in files:
+        name = posixpath.join(posixpath.dirname(file.name)[shared:].strip("/"), file.stem).replace("/", ".")
+        if name not in variables:  # a download often lies beside what was unpacked from it
+            (variables[name],) = read_variables(file).values()
+    return variables
+
 
 def read_variables(file: File) -> Variables:
+    reader, writer = _FORMATS[file.suffix]
     with file.open() as opened:
         # The parsers seek back and forth, and inside a zip each step back unpacks from the start.
         stream = io.BytesIO(file.read()) if isinstance(opened, zipfile.ZipExtFile) else opened
         try:
-            return dict((npz_variables if file.suffix == ".npz" else mat_variables)(stream, str(file)))
+            return dict(reader(stream, str(file)))
         except UserError:
             raise
         except Exception as error:  # the parsers raise many types on damaged files
-            writer = "numpy.savez" if file.suffix == ".npz" else "save -v7"
             raise UserError(
                 f"{file} cannot be read as a {file.suffix} file ({error}). "
-                f"Copy it again, or write it anew with `{writer}`."
+                f"Copy it again, or write it anew with {writer}."
             ) from None

@@ -1,16 +1,18 @@
 """The samples of an array file, as images or as feature vectors."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
 from euler_bench.data.collection import Collection, join_pair
 from euler_bench.data.readers import pixels
-from euler_bench.data.readers.array_files import read_variables
-from euler_bench.data.readers.files import File
-from euler_bench.data.readers.variables import Part, choose_parts
+from euler_bench.data.readers.array_files import variables_of
+from euler_bench.data.readers.files import TABLE_SUFFIXES, File
+from euler_bench.data.readers.variables import Part, choose_parts, unused_split_variables
 from euler_bench.data.spec import DataSpec, option
 from euler_bench.data.wording import some, times
 from euler_bench.errors import UserError
@@ -24,10 +26,17 @@ _BLOCK = 256
 Shapes = Mapping[tuple[int, int], str]  # that flat samples are known to have, each with its usual pixel order
 
 
-def read_array(file: File, spec: DataSpec, prefix: str = "", shapes: Shapes | None = None) -> Collection:
-    parts = choose_parts(str(file), read_variables(file), spec, prefix)
-    order = "column" if file.suffix == ".mat" else "row"
-    return collect(parts, str(file), file.basename, spec, order, shapes or {})
+def read_arrays(
+    where: str, files: Sequence[File], spec: DataSpec, prefix: str = "", shapes: Shapes | None = None
+) -> Collection:
+    variables = variables_of(files, spec)
+    if files[0].suffix in TABLE_SUFFIXES:
+        spec = spec.model_copy(update={"sample_axis": "first"})
+    parts = choose_parts(where, variables, spec, prefix)
+    order = "column" if files[0].suffix == ".mat" else "row"
+    collection = collect(parts, where, Path(where).name, spec, order, shapes or {})
+    unused = [] if spec.test_path else unused_split_variables(variables, parts)
+    return replace(collection, left_out=tuple(f"the variable {name}" for name in unused))
 
 
 def collect(
@@ -36,32 +45,31 @@ def collect(
     """One part, or a training and a test part. Messages name the `origin`; samples' names use `short`."""
     collections = []
     for part in parts:
-        where = f"{part.variable} in {origin}"
+        where, notes = f"{part.variable} in {origin}", []
         _require_finite(where, part.samples)
         if spec.vectors:
             samples = part.samples.reshape(len(part.samples), -1).astype(np.float64)
             stored = samples.shape[1:]
         else:
+            # A test half may be too small to show its shape.
+            shapes = {part.shape: order} if part.shape else shapes
             images = _as_images(where, part.samples, order, spec, shapes)
             samples, stored = _grey_floats(where, images, spec), images.shape[1:3]
+            shapes = {(images.shape[1], images.shape[2]): order, **shapes}
+            if part.samples.ndim == 2 and not (spec.name or spec.pixel_order) and _looks_transposed(images):
+                other = option("pixel_order", "row" if order == "column" else "column")
+                notes = [f"The images appear to lie on their side. If they do, give {other}."]
         names = [f"{short}: {part.variable} #{number}" for number in range(1, len(samples) + 1)]
-        notes = _guess_notes(part.samples, spec)
-        collections.append(Collection(origin, samples, part.labels, names, frozenset({stored}), notes=notes))
+        collections.append(
+            Collection(
+                origin, samples, part.labels, names, frozenset({stored}), part.train, notes=tuple(notes)
+            )
+        )
     return join_pair(*collections) if len(parts) == 2 else collections[0]
 
 
-def _guess_notes(samples: np.ndarray, spec: DataSpec) -> tuple[str, ...]:
-    """Feature vectors often have a square length too."""
-    if (
-        samples.ndim > 2
-        or spec.name
-        or spec.vectors
-        or spec.image_shape
-        or _line_length(pixels.probe(samples))
-    ):
-        return ()
-    shape = times([math.isqrt(samples.shape[1])] * 2)
-    return (f"The rows were read as {shape} images. If they are not images, use {option('vectors')}.",)
+def _looks_transposed(images: np.ndarray) -> bool:
+    return images.shape[1] == images.shape[2] and pixels.lies_on_its_side(images)
 
 
 def _require_finite(where: str, samples: np.ndarray) -> None:
@@ -77,7 +85,7 @@ def _as_images(
 ) -> np.ndarray:
     """(n, height, width) images, with a last axis of channels if they are in colour."""
     if samples.ndim == 2:
-        shape = spec.image_shape or _flat_shape(where, samples, spec, shapes)
+        shape = spec.image_shape or _flat_shape(where, samples, usual_order, spec, shapes)
         if math.prod(shape) != samples.shape[1]:
             raise UserError(
                 f"{where} has {samples.shape[1]} values a sample, but {option('image_shape')} "
@@ -104,25 +112,37 @@ def _known_set_is_transposed(images: np.ndarray, spec: DataSpec) -> bool:
     return pixels.lies_on_its_side(images) if height == width else width > height
 
 
-def _flat_shape(where: str, rows: np.ndarray, spec: DataSpec, shapes: Shapes) -> tuple[int, int]:
+def _flat_shape(where: str, rows: np.ndarray, order: str, spec: DataSpec, shapes: Shapes) -> tuple[int, int]:
     length, side = rows.shape[1], math.isqrt(rows.shape[1])
     for shape in shapes:
         if math.prod(shape) == length:
             return shape
     line = _line_length(pixels.probe(rows))
-    if side * side == length and line in (None, side):
+    if side * side == length and line == side:
         return side, side
-    hint = f" They look like images of {line}x{length // line} or {length // line}x{line}." if line else ""
-    cure = "" if spec.name else f", or use {option('vectors')} if they are not images"
+    if line:
+        shape = (line, length // line) if order == "column" else (length // line, line)
+        raise UserError(
+            f"{where} has {length} values a sample, and their shape as an image is not stored. They look "
+            "like "
+            f"images of {line}x{length // line} or {length // line}x{line}. Give the height and width, as in "
+            f"{option('image_shape', '{}x{}'.format(*shape))}; or {option('vectors')} if they are not images."
+        )
+    cure = "" if spec.name else f"If they are features, such as histograms, give {option('vectors')}. "
     raise UserError(
-        f"{where} has {length} values a sample, and their shape as an image is not stored.{hint} "
-        f"Give height and width with {option('image_shape', 'HxW')}{cure}."
+        f"{where} has {length} values a sample, which show no lines as a flattened image's do. {cure}"
+        "If they are images, give "
+        f"{option('image_shape', f'{side}x{side}' if side * side == length else 'HxW')}."
     )
 
 
 def _line_length(rows: np.ndarray) -> int | None:
     """The length of the lines that the samples were flattened from, where the pixels show it."""
     length = rows.shape[1]
+    if not pixels.is_smooth(
+        rows
+    ):  # histograms of a grid's cells repeat as lines do, but are rough along them
+        return None
     strides = [s for s in range(_SHORTEST_LINE, length // _SHORTEST_LINE + 1) if length % s == 0]
     strides = [stride for stride in strides if pixels.is_line_length(rows, stride)]
     side = math.isqrt(length)

@@ -1,105 +1,70 @@
 """Image files to one stack of grey floats."""
 
-import io
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
 
-from euler_bench.data import limits
 from euler_bench.data.collection import Collection, unreadable_error
+from euler_bench.data.readers.decoding import Decoded, UnreadableError, decode, upright_shape
 from euler_bench.data.readers.files import File
-from euler_bench.data.readers.pixels import grey_levels, pixel_range, to_unit
-from euler_bench.data.spec import DataSpec, option
+from euler_bench.data.readers.label_table import Listing
+from euler_bench.data.readers.pixels import pixel_range, to_unit
+from euler_bench.data.sizes import check_room, size_advice
+from euler_bench.data.spec import DataSpec
 from euler_bench.data.wording import some, times
 from euler_bench.errors import UserError
 from euler_bench.features.resize import resize
 
-# Pillow goes by content, not by suffix; its other formats include some that start outside programs.
-_FORMATS = ("PNG", "JPEG", "PPM", "TIFF", "BMP", "GIF", "WEBP", "JPEG2000")
 
-
-def read_images(where: str, files: Sequence[File], labels: Sequence[str], spec: DataSpec) -> Collection:
+def read_images(where: str, listing: Listing, spec: DataSpec) -> Collection:
     """Decode and shrink one image at a time, so that large photographs never pile up in memory."""
-    stack = _Stack(where, len(files), spec)
+    files, stack = listing.files, _Stack(where, listing.files, spec)
     kept, unreadable = [], []
     with warnings.catch_warnings(action="ignore"):  # Pillow warns of odd metadata, and of sizes checked here
         for index, file in enumerate(files):
             try:
-                pixels, scaled = _decode(file)
-            except _Unreadable as error:
+                stack.add(decode(file))
+            except UnreadableError as error:
                 unreadable.append(f"{file} ({error})")
             else:
-                stack.add(file, pixels, scaled)
                 kept.append(index)
     if not kept:
         raise unreadable_error(unreadable)
     return Collection(
         where,
         stack.finish(),
-        [labels[index] for index in kept],
+        [listing.labels[index] for index in kept],
         [files[index].name for index in kept],
-        frozenset(stack.first_of_shape),
-        unreadable=tuple(unreadable),
+        frozenset(stack.stored_shapes),
+        None if listing.train is None else np.array(listing.train)[kept],
+        tuple(unreadable),
+        listing.left_out,
     )
-
-
-class _Unreadable(Exception):
-    pass
-
-
-def _decode(file: File) -> tuple[np.ndarray, bool]:
-    """Upright grey pixels, and whether they are in [0, 1]: float and 32-bit files state no scale."""
-    content = file.read()
-    try:
-        with Image.open(io.BytesIO(content), formats=_FORMATS) as image:
-            cure = "Shrink it first."
-            limits.check_limit(str(file), image.width * image.height, limits.MAX_IMAGE_PIXELS, "pixels", cure)
-            if image.format != "MPO" and getattr(image, "is_animated", False):  # MPO: a photo with a preview
-                raise ValueError("it holds several pictures; save each as its own file")
-            ImageOps.exif_transpose(image, in_place=True)
-            return _grey(image)
-    except UserError:
-        raise
-    except UnidentifiedImageError:
-        raise _Unreadable("not an image in a known format" if content else "the file is empty") from None
-    except Exception as error:  # Pillow's decoders raise many types on damaged files
-        raise _Unreadable(error) from None
-
-
-def _grey(image: Image.Image) -> tuple[np.ndarray, bool]:
-    if image.mode.startswith("I;16") or (image.mode == "I" and image.format == "PPM"):
-        return to_unit(np.asarray(image), 0, 65535), True
-    if image.mode not in ("I", "F"):
-        return np.divide(grey_levels(image), 255, dtype=np.float32), True
-    pixels = np.asarray(image, np.float32)
-    if not np.isfinite(pixels).all():
-        raise ValueError("it holds NaN or infinity")
-    return pixels, False
 
 
 class _Stack:
     """Gathers images of one size."""
 
-    def __init__(self, where: str, capacity: int, spec: DataSpec) -> None:
-        self.where, self.capacity, self.spec = where, capacity, spec
+    def __init__(self, where: str, files: Sequence[File], spec: DataSpec) -> None:
+        self.where, self.files, self.spec = where, files, spec
         self.images = np.empty((0, 0, 0), np.float32)
         self.scaled: list[bool] = []
-        self.first_of_shape: dict[tuple[int, ...], str] = {}
+        self.negative: list[bool] = []
+        self.stored_shapes: set[tuple[int, ...]] = set()
 
-    def add(self, file: File, pixels: np.ndarray, scaled: bool) -> None:
-        self.first_of_shape.setdefault(pixels.shape, file.name)
-        if self.spec.size:
-            pixels = resize(pixels[None], self.spec.size)[0]
+    def add(self, decoded: Decoded) -> None:
+        self.stored_shapes.add(decoded.pixels.shape)
+        pixels = resize(decoded.pixels[None], self.spec.size)[0] if self.spec.size else decoded.pixels
         if not self.scaled:
-            cure = f"Shrink the images with {option('size', '64x64')}."
-            limits.check_limit(self.where, self.capacity * pixels.size, limits.MAX_VALUES, "pixels", cure)
-            self.images = np.empty((self.capacity, *pixels.shape), np.float32)
+            check_room(self.where, len(self.files), pixels.shape, lambda: self._smallest(self._all_shapes()))
+            self.images = np.empty((len(self.files), *pixels.shape), np.float32)
         if pixels.shape != self.images.shape[1:]:
             raise self._mixed_sizes()
         self.images[len(self.scaled)] = pixels
-        self.scaled.append(scaled)
+        self.scaled.append(decoded.is_scaled)
+        self.negative.append(decoded.is_negative)
 
     def finish(self) -> np.ndarray:
         images, raw = self.images[: len(self.scaled)], np.logical_not(self.scaled)
@@ -107,12 +72,24 @@ class _Stack:
             images[raw] = to_unit(
                 images[raw], *(self.spec.pixel_range or pixel_range(self.where, images[raw]))
             )
+        images[self.negative] = 1 - images[self.negative]
         return images
 
+    def _all_shapes(self) -> dict[tuple[int, ...], str]:
+        """Each with a file that has it. Advice from the images read so far would fail on a later one."""
+        shapes: dict[tuple[int, ...], str] = {}
+        for file in self.files:
+            with suppress(UnreadableError):
+                shapes.setdefault(upright_shape(file), file.name)
+        return shapes
+
+    def _smallest(self, shapes: dict[tuple[int, ...], str]) -> tuple[int, ...]:
+        return tuple(np.min([*shapes, *filter(None, [self.spec.size])], axis=0).tolist())
+
     def _mixed_sizes(self) -> UserError:
-        found = some(f"{name} is {times(shape)}" for shape, name in reversed(self.first_of_shape.items()))
-        height, width = np.min([*self.first_of_shape, *filter(None, [self.spec.size])], axis=0)
+        shapes = self._all_shapes()
+        found = some(f"{shapes[shape]} is {times(shape)}" for shape in sorted(shapes, key=np.prod))
         return UserError(
-            f"The images in {self.where} differ in size (height×width): {found}. Shrink them all to one size "
-            f"with {option('size', f'{height}x{width}')} or smaller; images are never enlarged."
+            f"The images in {self.where} differ in size (height×width): {found}. Shrink them all with "
+            f"{size_advice(self._smallest(shapes), len(self.files))}; images are never enlarged."
         )

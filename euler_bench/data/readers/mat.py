@@ -10,6 +10,7 @@ from euler_bench.data.limits import check_values
 
 _HDF5_MARK = b"\x89HDF"
 _MATLAB_HEADER = 512
+_MOST_VIEWS = 32
 _MATLAB_OBJECT = "a MATLAB object such as a string, categorical or table; save it with cellstr() or double()"
 
 
@@ -37,15 +38,24 @@ def _v5_variables(stream: IO[bytes], where: str) -> Iterator[tuple[str, np.ndarr
 def _v5_fields(name: str, value: Any) -> Iterator[tuple[str, np.ndarray | str]]:
     """A variable or, for a struct, each of its fields as `struct.field`."""
     if hasattr(value, "toarray"):
-        check_values(name, math.prod(value.shape))
-        yield name, value.toarray()
+        yield name, _dense(name, value)
     elif type(value) is not np.ndarray:
         yield name, _MATLAB_OBJECT
     elif value.dtype.names:
         for field in value.dtype.names:
             yield from _v5_fields(f"{name}.{field}", value[field].item() if value.size == 1 else value[field])
+    elif value.dtype.hasobject:
+        cells = value.ravel(order="F")
+        yield from _cell_array(
+            name, [_dense(name, each) if hasattr(each, "toarray") else each for each in cells]
+        )
     else:
-        yield name, _stack_cells(list(value.ravel(order="F"))) if value.dtype.hasobject else value
+        yield name, value
+
+
+def _dense(name: str, sparse: Any) -> np.ndarray:
+    check_values(name, math.prod(sparse.shape))
+    return sparse.toarray()
 
 
 def _hdf5_variables(stream: IO[bytes], where: str) -> Iterator[tuple[str, np.ndarray | str]]:
@@ -54,31 +64,54 @@ def _hdf5_variables(stream: IO[bytes], where: str) -> Iterator[tuple[str, np.nda
     nodes: dict[str, Any] = {}
     with h5py.File(stream) as file:
         file.visititems(nodes.__setitem__)  # it follows no link to another file
-        arrays = {name: node for name, node in nodes.items() if isinstance(node, h5py.Dataset)}
-        check_values(where, sum(node.size or 0 for node in arrays.values()))
-        for name, node in arrays.items():
-            if not name.startswith("#"):  # MATLAB keeps the contents of cells under #refs#
-                yield name.replace("/", "."), _hdf5_value(node)
+        arrays = [node for node in nodes.values() if isinstance(node, h5py.Dataset)]
+        check_values(where, sum(node.size or 0 for node in arrays))
+        if any(node.external or node.is_virtual for node in arrays):
+            raise ValueError("a part of it is stored in another file")
+        for name, node in nodes.items():
+            is_value = _is_sparse(node) if isinstance(node, h5py.Group) else not _is_sparse(node.parent)
+            if is_value and not name.startswith("#"):  # MATLAB keeps the contents of cells under #refs#
+                value = _hdf5_value(node, nodes)
+                name = name.replace("/", ".")
+                yield from _cell_array(name, value) if isinstance(value, list) else [(name, value)]
 
 
-def _hdf5_value(node: Any) -> np.ndarray | str:
-    if node.external or node.is_virtual:
-        return "stored in another file"
-    if "MATLAB_object_decode" in node.attrs:
+def _is_sparse(node: Any) -> bool:
+    return "MATLAB_sparse" in node.attrs
+
+
+def _hdf5_value(node: Any, nodes: dict[str, Any]) -> np.ndarray | str | list[Any]:
+    """A list stands for a cell array, or for one field of a struct array."""
+    if _is_sparse(node):
+        from scipy.sparse import csc_array
+
+        data, rows, starts = (
+            nodes.get(f"{node.name[1:]}/{part}", np.zeros(0))[()] for part in ("data", "ir", "jc")
+        )
+        shape = int(node.attrs["MATLAB_sparse"]), len(starts) - 1
+        sparse = csc_array((data, rows.astype(np.int64), starts.astype(np.int64)), shape)
+        sparse.check_format()
+        return _dense(node.name[1:], sparse)
+    if "MATLAB_object_decode" in node.attrs or not hasattr(node, "dtype"):
         return _MATLAB_OBJECT
+    if "MATLAB_empty" in node.attrs:  # it holds its shape
+        return np.zeros(0)
     value = np.asarray(node[()]).T  # HDF5 lists MATLAB's axes backwards
-    kind = node.attrs.get("MATLAB_class")
-    if kind in (b"char", "char"):
+    if node.attrs.get("MATLAB_class") in (b"char", "char"):
         return np.array([row.astype("<u2").tobytes().decode("utf-16-le") for row in np.atleast_2d(value)])
-    if kind in (b"cell", "cell"):
-        return _stack_cells([_hdf5_value(node.file[reference]) for reference in value.ravel(order="F")])
+    if (node.dtype.metadata or {}).get("ref"):
+        return [_hdf5_value(node.file[reference], nodes) for reference in value.ravel(order="F")]
     return value
 
 
-def _stack_cells(cells: list[Any]) -> np.ndarray | str:
-    """A cell array of one image or one label a cell, with the cells along the first axis."""
+def _cell_array(name: str, cells: list[Any]) -> Iterator[tuple[str, np.ndarray | str]]:
+    """It holds one image or one label a cell, and they are stacked; or else views, named as in MATLAB."""
     if not cells or not all(isinstance(cell, np.ndarray) and not cell.dtype.hasobject for cell in cells):
-        return "a cell array that holds neither plain numbers nor text"
+        yield name, "a cell array that holds neither plain numbers nor text"
+        return
     if len({cell.shape for cell in cells}) > 1:
-        return "a cell array whose cells differ in size; save them at one size, or as image files"
-    return np.stack(cells)
+        yield name, "a cell array whose cells differ in size; save them at one size, or as image files"
+    else:
+        yield name, np.stack(cells)
+    if len(cells) <= _MOST_VIEWS:
+        yield from ((f"{name}{{{number}}}", cell) for number, cell in enumerate(cells, 1) if cell.size > 1)

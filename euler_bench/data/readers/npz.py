@@ -1,4 +1,4 @@
-"""NumPy's .npz files. Nothing is unpickled."""
+"""NumPy's .npy and .npz files. Nothing is unpickled."""
 
 import math
 import zipfile
@@ -10,6 +10,8 @@ import numpy as np
 from euler_bench.data import limits
 from euler_bench.data.limits import check_values
 
+_PICKLED = "pickled Python objects, which are never loaded; save it with .astype(str) or (float)"
+
 
 def npz_variables(stream: IO[bytes], where: str) -> Iterator[tuple[str, np.ndarray | str]]:
     with zipfile.ZipFile(stream) as archive:
@@ -18,22 +20,20 @@ def npz_variables(stream: IO[bytes], where: str) -> Iterator[tuple[str, np.ndarr
         limits.check_limit(
             where, unpacked, limits.MAX_UNPACKED_BYTES, "unpacked bytes", "Save fewer samples."
         )
-        headers = [_npy_header(archive.open(member)) for member in members]
-        check_values(where, sum(math.prod(shape) for shape, _ in headers))
-        for member, (_, dtype) in zip(members, headers, strict=True):
-            name = member.filename.removesuffix(".npy")
-            if dtype.hasobject:
-                yield (
-                    name,
-                    "pickled Python objects, which are never loaded; save it with .astype(str) or (float)",
-                )
-            else:
-                yield name, np.lib.format.read_array(archive.open(member), allow_pickle=False)
+        check_values(where, sum(math.prod(_header(archive.open(member))[0]) for member in members))
+        for member in members:
+            yield member.filename.removesuffix(".npy"), next(npy_variables(archive.open(member), where))[1]
 
 
-def _npy_header(stream: IO[bytes]) -> tuple[tuple[int, ...], np.dtype]:
+def npy_variables(stream: IO[bytes], where: str) -> Iterator[tuple[str, np.ndarray | str]]:
+    shape, dtype = _header(stream)
+    check_values(where, math.prod(shape))
+    stream.seek(0)
+    yield "", _PICKLED if dtype.hasobject else np.lib.format.read_array(stream, allow_pickle=False)
+
+
+def _header(stream: IO[bytes]) -> tuple[tuple[int, ...], np.dtype]:
     npy = np.lib.format
-    with stream:
-        read = npy.read_array_header_1_0 if npy.read_magic(stream) == (1, 0) else npy.read_array_header_2_0
-        shape, _, dtype = read(stream)
+    read = npy.read_array_header_1_0 if npy.read_magic(stream) == (1, 0) else npy.read_array_header_2_0
+    shape, _, dtype = read(stream)
     return shape, dtype

@@ -56,6 +56,11 @@ def roughness(rows: np.ndarray, stride: int) -> float:
     return float(np.abs(rows[:, stride:] - rows[:, :-stride]).mean()) if stride < rows.shape[1] else np.inf
 
 
+def is_smooth(rows: np.ndarray) -> bool:
+    """Whether neighbouring values are clearly closer than those a little further apart."""
+    return roughness(rows, 1) < 0.9 * roughness(rows, 3)
+
+
 def is_line_length(rows: np.ndarray, stride: int) -> bool:
     """Whether values `stride` apart are clearly closer than those a little less or more apart."""
     step = max(2, stride // 8)

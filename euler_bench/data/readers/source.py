@@ -1,41 +1,54 @@
 """Which files a data block stands for. Nothing is decoded here, so this is quick to import and to run."""
 
 import hashlib
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from euler_bench.data.readers.archives import archive_files
 from euler_bench.data.readers.files import (
+    ARCHIVE_SUFFIXES,
     ARRAY_SUFFIXES,
     IMAGE_SUFFIXES,
+    ONE_ARRAY_SUFFIXES,
     TABLE_SUFFIXES,
     File,
     disk_file,
     folder_files,
-    is_familiar,
     with_suffix,
-    zip_files,
 )
-from euler_bench.data.readers.label_table import Listing, files_beside, read_label_table
-from euler_bench.data.spec import DataSpec
+from euler_bench.data.readers.halves import role_of
+from euler_bench.data.readers.label_table import Listing, files_beside, holds_values, read_label_table
+from euler_bench.data.spec import DataSpec, path_advice
 from euler_bench.data.wording import some
 from euler_bench.errors import UserError
 
-PACKED_SUFFIXES = ARRAY_SUFFIXES | {".zip"}
-_FORMS = "a folder or zip of images, a CSV of file and label, or a .mat or .npz file"
+PACKED_SUFFIXES = ARRAY_SUFFIXES | ARCHIVE_SUFFIXES
+_DATA_SUFFIXES = PACKED_SUFFIXES | ONE_ARRAY_SUFFIXES | TABLE_SUFFIXES
+_FORMS = (
+    "a folder, zip or tar archive of images; a CSV; a .mat or .npz file; or a folder of .npy or idx files"
+)
+_PAPERWORK = re.compile(
+    r"(readme|licen[cs]e|copying).*|.*\.(txt|md|pdf|html?|json|xml|ya?ml|db|ini|log|info|py|ipynb|m|tex)",
+    re.I,
+)
+_NO_FACE = re.compile(r"yaleB\d+_P\d+_Ambient\..*|.*\.bad", re.I)  # Extended Yale B's unlit and ruined shots
+_STORED = re.compile(r"(.*/|)(records|catalogues)/[0-9a-f]{32}\.json")  # marks an --out folder
+_WRITTEN = re.compile(r"(records|catalogues|runs|tables|figures|errors|measurements|report[^/]*)/")
 
 
 @dataclass(frozen=True)
 class Source:
-    """One copy of a data set: an array file, or image files."""
+    """One copy of a data set: array files, or image files."""
 
     where: str
-    array: File | None = None
+    arrays: tuple[File, ...] = ()
     images: tuple[File, ...] = ()
     listing: Listing | None = None  # where a CSV labels the images
     on_disk: tuple[File, ...] = ()  # the files whose bytes decide all of the above
-    unknown: tuple[str, ...] = ()  # other files in subfolders, which may be images that we cannot read
+    left_out: tuple[str, ...] = ()  # other files, which may be data that we cannot read
 
 
 def own_source(path: Path, spec: DataSpec, stack: ExitStack) -> Source:
@@ -44,34 +57,81 @@ def own_source(path: Path, spec: DataSpec, stack: ExitStack) -> Source:
     if not path.is_file():
         raise UserError(f"{path} does not exist. Give the path of {_FORMS}.")
     file = disk_file(path)
-    if file.suffix in TABLE_SUFFIXES:
+    if file.suffix in TABLE_SUFFIXES and not holds_values(file, spec):
         return _table_source(file, files_beside(path, spec), spec)
-    if file.suffix not in PACKED_SUFFIXES:
+    if file.suffix not in _DATA_SUFFIXES:
         raise UserError(f"{path} is not in a form that can be read. Give {_FORMS}.")
     return _packed_source(file, spec, stack)
 
 
+def own_digest(path: Path, spec: DataSpec) -> str:
+    if path.is_file() and (file := disk_file(path)).suffix in ARCHIVE_SUFFIXES:
+        return digest([file])
+    with ExitStack() as stack:
+        source = own_source(path, spec, stack)
+        return digest(source.on_disk, ascii(source.left_out))
+
+
 def _packed_source(file: File, spec: DataSpec, stack: ExitStack) -> Source:
-    if file.suffix in ARRAY_SUFFIXES:
-        return Source(str(file), array=file, on_disk=(file,))
-    files = [member for member in zip_files(file, stack) if member.suffix != ".zip"]
-    return replace(folder_source(str(file), files, spec, stack), on_disk=(file,))
+    if file.suffix not in ARCHIVE_SUFFIXES:
+        return Source(str(file), arrays=(file,), on_disk=(file,))
+    return replace(folder_source(str(file), archive_files(file, stack), spec, stack, True), on_disk=(file,))
 
 
-def folder_source(where: str, files: list[File], spec: DataSpec, stack: ExitStack) -> Source:
-    images, packed = with_suffix(files, IMAGE_SUFFIXES), with_suffix(files, PACKED_SUFFIXES)
-    if images:
+def folder_source(
+    where: str, files: list[File], spec: DataSpec, stack: ExitStack, is_archive: bool = False
+) -> Source:
+    everything, files = files, [file for file in _not_ours(files) if not _is_paperwork(file)]
+    if images := [file for file in files if _is_image(file)]:
         table = None if spec.name else _label_table(where, files, images, spec)
-        if table:
-            return _whole_table_source(table, images, spec)
-        unknown = tuple(file.name for file in files if "/" in file.name and not is_familiar(file))
-        return Source(where, images=tuple(images), on_disk=tuple(images), unknown=unknown)
-    if len(packed) > 1:
-        raise UserError(f"{where} holds {some(file.name for file in packed)}. Give the path of one of them.")
-    if not packed:
+        source = Source(where, images=tuple(images), on_disk=tuple(images))
+        source, used = (
+            (_whole_table_source(table, images, spec), [table, *images]) if table else (source, images)
+        )
+    elif used := with_suffix(files, ONE_ARRAY_SUFFIXES):
+        source = Source(where, arrays=tuple(used), on_disk=tuple(used))
+    else:
+        packed = with_suffix(files, ARRAY_SUFFIXES if is_archive else PACKED_SUFFIXES)
+        used = [_only_one(where, packed or with_suffix(files, TABLE_SUFFIXES), everything)]
+        source = _packed_source(used[0], spec, stack)
+    taken = set(used)
+    return replace(source, left_out=(*source.left_out, *(file.name for file in files if file not in taken)))
+
+
+def _not_ours(files: list[File]) -> Iterator[File]:
+    """--out may lie within the data, as it does by default with `--data .`."""
+    outs = {match[1] for file in files if (match := _STORED.fullmatch(file.name))}
+    for file in files:
+        if not any(file.name.startswith(out) and _WRITTEN.match(file.name, len(out)) for out in outs):
+            yield file
+
+
+def _is_paperwork(file: File) -> bool:
+    return file.suffix not in IMAGE_SUFFIXES and bool(_PAPERWORK.fullmatch(file.basename))
+
+
+def _is_image(file: File) -> bool:
+    if _NO_FACE.fullmatch(file.basename) or file.suffix in _DATA_SUFFIXES:
+        return False
+    if file.suffix in IMAGE_SUFFIXES:
+        return True
+    from euler_bench.data.readers.decoding import is_picture  # slow: imports Pillow
+
+    return is_picture(file)
+
+
+def _only_one(where: str, candidates: list[File], files: list[File]) -> File:
+    if not candidates:
         found = f"only {some(file.name for file in files)}" if files else "no files"
         raise UserError(f"{where} holds no images: it has {found}. Give {_FORMS}.")
-    return _packed_source(packed[0], spec, stack)
+    if len(candidates) > 1:
+        by_role = {role_of(file.stem): file for file in candidates}
+        pair = [by_role[role].name for role in ("train", "test") if role in by_role]
+        advice = path_advice(where, *(pair if len(pair) == 2 else [candidates[0].name]))
+        raise UserError(
+            f"{where} holds {some(file.name for file in candidates)}. Choose among them: {advice}."
+        )
+    return candidates[0]
 
 
 def _label_table(where: str, files: list[File], images: list[File], spec: DataSpec) -> File | None:
@@ -110,7 +170,7 @@ def digest(files: Iterable[File], text: str = "") -> str:
     total = hashlib.sha256(text.encode())
     for file in files:
         content = hashlib.sha256(file.name.encode(errors="surrogatepass"))
-        with file.open() as stream:
+        with file.open(decompressed=False) as stream:
             while block := stream.read(2**20):
                 content.update(block)
         total.update(content.digest())

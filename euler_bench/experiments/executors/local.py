@@ -15,9 +15,12 @@ from types import ModuleType
 from typing import Any
 
 from euler_bench.data.dataset import Dataset
+from euler_bench.data.sizes import size_advice
+from euler_bench.data.wording import times
 from euler_bench.errors import UserError
 from euler_bench.experiments.executors.worker import compile_solver, serve
 from euler_bench.experiments.tasks import Failure, Reply, Task
+from euler_bench.numerics.memory import free_for_one_process, free_memory
 
 # The steps of a stage run side by side, longest first. They share no compiled function, because numba's cache
 # has no lock: so the first stage compiles what every solver needs.
@@ -41,13 +44,27 @@ class LocalExecutor:
     ) -> Generator[Reply, None, None]:
         from joblib import cpu_count  # it knows a container's limits, but is slow to import
 
-        cores = self.jobs or cpu_count()
-        pool = _Pool(deque(tasks), datasets, threads=max(1, cores // len(tasks)))
+        cores = min(self.jobs or cpu_count(), cpu_count())
+        count = min(cores, len(tasks), _jobs_that_fit(tasks, datasets))
+        pool = _Pool(deque(tasks), datasets, threads=cores // count)
         try:
-            pool.start(min(cores, len(tasks)))
+            pool.start(count)
             yield from pool.replies()
         finally:
             pool.stop()
+
+
+def _jobs_that_fit(tasks: Sequence[Task], datasets: Mapping[str, Dataset]) -> int:
+    largest = max(tasks, key=lambda task: task.memory(datasets[task.fingerprint]))
+    samples = datasets[largest.fingerprint].samples
+    if (needed := largest.memory(datasets[largest.fingerprint])) <= (free := free_for_one_process()):
+        return max(1, free_memory() // needed)
+    count, *shape = samples.shape
+    cure = f"Shrink the images with {size_advice(shape, count)}" if len(shape) == 2 else "Use fewer of them"
+    raise UserError(
+        f"One job on {count:,} samples of {times(shape)} needs about {needed / 1e9:.1f} GB of memory, and "
+        f"{free / 1e9:.1f} GB is free. {cure}."
+    )
 
 
 class WorkerProcess:

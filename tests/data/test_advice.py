@@ -1,0 +1,128 @@
+"""Doing what a message says succeeds at the next try."""
+
+import re
+import shlex
+
+import numpy as np
+import pytest
+from generated_sets import class_images, column_major, encode, labelled_images, write_images, write_mat
+
+from euler_bench.data import sizes
+from euler_bench.experiments.executors import local
+
+IMAGES, LABELS = labelled_images(3, 6, (16, 16))
+COLUMNS, TEST = column_major(IMAGES), np.arange(18) % 3 == 0
+OBLONG = labelled_images(3, 6, (30, 20))[0]
+FEATURES = np.random.default_rng(0).poisson(0.2 * LABELS[:, None], (18, 400))
+
+
+def files(name, image=lambda n: IMAGES[n]):
+    return {
+        name.format(c=c, n=n, w="abcdef"[n % 6], half="test" if TEST[n] else "train"): image(n)
+        for n, c in enumerate(LABELS)
+    }
+
+
+def shrinking(n):
+    return class_images(LABELS[n], 1, (40 - n, 23 + n), n)[0]
+
+
+def views(*arrays):
+    cells = np.empty(len(arrays), object)
+    for place, array in enumerate(arrays):
+        cells[place] = array
+    return cells
+
+
+def table(array):
+    return "\n".join(",".join(map(str, row)) for row in array).encode()
+
+
+# Each is files or variables, and the options to start with. All have 3 classes.
+CASES = {
+    "sizes": (files("s{c}/{n}.png", shrinking), ""),
+    "sizes of a pair": (files("{half}/s{c}/{n}.png", shrinking), ""),
+    "sizes given apart": (files("{half}/s{c}/{n}.png", shrinking), "--data set/train --test-data set/test"),
+    "too large a size": (files("s{c}/{n}.jpg", shrinking), "--size 30x30"),
+    "dots": (files("subject0{c}.{w}", lambda n: encode("a.gif", IMAGES[n])), ""),
+    "dashes": (files("p{c}-{n}.png"), ""),
+    "underscores": (files("s{c}_{n}.png"), ""),
+    "label last": (files("{n}_c{c}.png"), ""),
+    "wrong pattern": (files("s{c} {n}.png"), "--label-pattern '^(.+)_'"),
+    "numbers alone": (files("{n}.png"), ""),
+    "class within": (files("day-{w}/s{c}/{n}.png"), ""),
+    "class without": (files("s{c}/day{n}/x.png"), ""),
+    "unlabelled test": (files("training-data/s{c}/{n}.png") | {"test-data/1.png": IMAGES[0]}, ""),
+    "unlabelled test and val": (
+        {k.replace("test", "val"): x for k, x in files("{half}/s{c}/{n}.png").items()}
+        | {"test/1.png": IMAGES[0]},
+        "",
+    ),
+    "a class of trains": ({k.replace("s1", "train"): x for k, x in files("s{c}/{n}.png").items()}, ""),
+    "two tables": (
+        {
+            f"my {half}.csv": table(np.c_[LABELS, IMAGES.reshape(18, -1)][rows])
+            for half, rows in [("train", ~TEST), ("test", TEST)]
+        },
+        "",
+    ),
+    "two columns": ({"x.csv": table(np.c_[LABELS % 2, FEATURES, LABELS])}, "--vectors"),
+    "views": ({"X": views(FEATURES, FEATURES[:, :9]), "y": LABELS}, "--vectors"),
+    "views in columns": ({"X": views(FEATURES.T, FEATURES.T), "Y": views(LABELS, LABELS)}, "--vectors"),
+    "no labels": ({"faces": COLUMNS.T}, ""),
+    "histograms": ({"fea": FEATURES, "gnd": LABELS}, ""),
+    "oblong": ({"fea": column_major(OBLONG), "gnd": LABELS}, ""),
+    "centred": ({"fea": COLUMNS / 127.5 - 1, "gnd": LABELS}, ""),
+    "two matrices": ({"a": COLUMNS, "b": COLUMNS, "gnd": LABELS}, ""),
+    "two vectors": ({"fea": COLUMNS, "p": LABELS, "q": LABELS}, ""),
+    "square": ({"fea": FEATURES[:, :18] + 1, "gnd": LABELS}, "--vectors"),
+}
+
+
+def advised(message):
+    """The first cure's options. N stands for what only the user knows: the number of samples a class."""
+    advice = re.search(
+        r"(?:[Gg]ive|with|as in|\.) ((?:--[a-z-]+ [^\n]*?\(YAML: [\w.]+\)(?: and )?)+)", message
+    )[1]
+    return shlex.split(re.sub(r"\(YAML: [\w.]+\)( and)?", "", advice).replace(" N ", " 6 "))
+
+
+def run(command, *options):
+    data = () if "--data" in options else ("--data", "set")
+    return command(
+        "run", *data, *options, "--method", "nn", "--preprocess", "none", "--repeats", 1, "--jobs", 1
+    )
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_advice_on_reading(tmp_path, command, refusal, case):
+    content, options = CASES[case][0], shlex.split(CASES[case][1])
+    if any("." in name for name in content):
+        write_images(tmp_path / "set", content)
+    else:
+        write_mat(tmp_path / "set/x.mat", **content)
+    options += advised(run(command, *options).stderr)
+    path = options.pop(options.index("--data") + 1) if "--data" in options else "set"
+    result = command("data", "check", path, *(word for word in options if word != "--data"))
+    assert re.search(r"^(images|vectors) +18\nclasses +3:", result.output), result.output
+    assert result.exit_code == 0
+
+
+@pytest.mark.parametrize("free", [2e6, 303e6])
+def test_photos_too_large_to_hold_or_to_work_on(tmp_path, command, monkeypatch, free):
+    write_images(tmp_path / "set", files("s{c}/{n}.jpg", lambda n: IMAGES[n].repeat(20, 0).repeat(15, 1)))
+    monkeypatch.setattr(sizes, "free_for_one_process", lambda: int(min(free, 3e6)))
+    monkeypatch.setattr(local, "free_for_one_process", lambda: int(303e6))
+    refused = run(command)
+    assert (refused.exit_code, "GB" in refused.stderr) == (1, True)
+    assert run(command, *advised(refused.stderr)).exit_code == 0
+
+
+@pytest.mark.parametrize(("free", "jobs", "started"), [(5e8, 2, 1), (1e12, 500, 3)])
+def test_no_more_jobs_than_memory_and_cores_allow(command, monkeypatch, free, jobs, started):
+    counts, start = [], local._Pool.start
+    monkeypatch.setattr(local._Pool, "start", lambda pool, count: counts.append(count) or start(pool, count))
+    monkeypatch.setattr(local, "free_memory", lambda: int(free))
+    monkeypatch.setattr("joblib.cpu_count", lambda: 3)
+    assert command("run", "digits", "--method", "nn", "--jobs", jobs).exit_code == 0
+    assert counts == [started]
