@@ -18,36 +18,33 @@ rows:
 # Tables 1-2 of Yin and Wu, "Class-specific residual constraint non-negative representation for pattern
 # classification", Journal of Electronic Imaging 29(2), 2020. They call LRC NSC. They give no settings for ProCRC,
 # SRC or the SVM, so those figures stand for the tuned methods too.
-- protocol: ar-sessions
+- &yin
+  protocol: ar-sessions
   preprocess: pca
   set: {dimensions: 54}
   figures: {lrc: 70.7, crc: 80.3, nrc: 85.2, crnrc: 85.7, procrc: 81.4, src: 82.1, linear-svm: 81.6}
-  also: &tuned {procrc-tuned: procrc, src-tuned: src, linear-svm-tuned: linear-svm}
-- protocol: ar-sessions
-  preprocess: pca
+  also: {procrc-tuned: procrc, src-tuned: src, linear-svm-tuned: linear-svm}
+  note: The paper here is Yin and Wu (2020), who give no settings for ProCRC, SRC or the SVM.
+- <<: *yin
+  protocol: ar-sessions
   set: {dimensions: 120}
   figures: {lrc: 75.5, crc: 90.1, nrc: 91.3, crnrc: 91.3, procrc: 90.7, src: 88.3, linear-svm: 89.3}
-  also: *tuned
-- protocol: ar-sessions
-  preprocess: pca
+- <<: *yin
+  protocol: ar-sessions
   set: {dimensions: 300}
   figures: {lrc: 76.1, crc: 93.8, nrc: 93.3, crnrc: 94.0, procrc: 93.7, src: 90.3, linear-svm: 91.6}
-  also: *tuned
-- protocol: yaleb-54x48
-  preprocess: pca
+- <<: *yin
+  protocol: yaleb-54x48
   set: {dimensions: 84}
   figures: {lrc: 91.2, crc: 95.0, nrc: 96.7, crnrc: 96.8, procrc: 93.4, src: 95.5, linear-svm: 93.4}
-  also: *tuned
-- protocol: yaleb-54x48
-  preprocess: pca
+- <<: *yin
+  protocol: yaleb-54x48
   set: {dimensions: 150}
   figures: {lrc: 95.3, crc: 96.3, nrc: 97.2, crnrc: 97.3, procrc: 95.3, src: 96.9, linear-svm: 95.8}
-  also: *tuned
-- protocol: yaleb-54x48
-  preprocess: pca
+- <<: *yin
+  protocol: yaleb-54x48
   set: {dimensions: 300}
   figures: {lrc: 96.6, crc: 97.8, nrc: 98.4, crnrc: 98.4, procrc: 96.2, src: 97.7, linear-svm: 96.9}
-  also: *tuned
 
 # Wright, Yang, Ganesh, Sastry and Ma, "Robust face recognition via sparse representation", PAMI 31(2), 2009.
 - &wright

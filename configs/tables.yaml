@@ -38,8 +38,7 @@ extended:
 baselines:
   title: Baselines, beside Tables 1-2 of Yin and Wu (2020)
   note: >-
-    AR's split is theirs, and Extended Yale B's random splits are ours. They give no settings for ProCRC, SRC or the
-    SVM: add src-tuned or linear-svm-tuned for a stronger rival.
+    AR's split is theirs, and Extended Yale B's random splits are ours. Add src-tuned or linear-svm-tuned for a stronger rival.
   protocols: [ar-sessions, yaleb-54x48]
   preprocess: [pca]
   dimensions: {ar-sessions: [54, 120, 300], yaleb-54x48: [84, 150, 300]}

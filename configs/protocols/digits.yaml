@@ -1,7 +1,7 @@
 label: Digits
 description: scikit-learn's 8x8 digits, 30 training images a class
 method_notes:
-  euler-src: Euler SRC trails since gamma = 1.9 maps full ink next to blank paper. Try --set gamma=1.
+  euler-src: Euler SRC trails SRC here, since gamma = 1.9 maps full ink next to blank paper. Try --set gamma=1.
 data:
   name: digits
 split:

@@ -1,5 +1,6 @@
 """The Python calls that compute, and those that make tables of their results."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -21,7 +22,7 @@ from euler_bench.api.saving import save_table
 from euler_bench.errors import MissingDataError, UserError
 from euler_bench.experiments.sweep import checked_axes
 from euler_bench.protocols.documents import suggestion, validate
-from euler_bench.reporting.comparisons import compared_summaries
+from euler_bench.reporting.comparisons import compared_summaries, unpaired_methods
 from euler_bench.reporting.formats import FORMATS
 from euler_bench.reporting.mistakes import Errors
 from euler_bench.reporting.remarks import remarks
@@ -80,8 +81,10 @@ def compare(frame: pd.DataFrame) -> pd.DataFrame:
     measured = from_frame(frame)
     if not any(each.records for each in measured):
         raise UserError("These rows have lost their records. Use the DataFrame of run() or read_results().")
-    lines = []
-    for row in rows_of(compared_summaries(measured)).values():
+    lines, cells = [], compared_summaries(measured)
+    if unpaired := unpaired_methods(cells):
+        warnings.warn(f"not compared, since their splits differ: {unpaired}", stacklevel=2)
+    for row in rows_of(cells).values():
         for place, cell in enumerate(row.values()):
             where = {
                 "protocol": cell.protocol,

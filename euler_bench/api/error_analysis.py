@@ -57,9 +57,16 @@ def find_errors(protocols: Sequence[Protocol], options: Options) -> tuple[Errors
             stem += f"-{number}" if f"confusion-{stem}.csv".lower() in map(str.lower, files) else ""
             counts = errors.confusion.xs(cell[0]).xs(cell[1]).xs(cell[2])
             files[f"confusion-{stem}.csv"] = _csv(counts.reset_index(allow_duplicates=True))
-            files |= plots.files(draw_confusion(counts, str(result.cell)), f"confusion-{stem}", "")
+            method, protocol = result.cell.method, result.cell.protocol
+            title = f"{method.label} on {protocol.label}, {cell[1]}"
+            latex = [each.label for each in (method, protocol) if each.latex]
+            files |= plots.files(plots.typeset(draw_confusion(counts, title), latex), f"confusion-{stem}", "")
             if dataset.samples.ndim == 3 and (mistakes := list(_mistakes(frames[cell], result, dataset))):
-                files[f"misclassified-{stem}.png"] = plots.render(draw_mistakes(mistakes, str(result.cell)))
+                files[f"misclassified-{stem}.png"] = plots.render(
+                    plots.typeset(
+                        draw_mistakes(mistakes, title, int((~frames[cell]["correct"]).sum())), latex
+                    )
+                )
         save(
             replace(experiment, words=["errors", *experiment.words]),
             options.workspace.out,

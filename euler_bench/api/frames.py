@@ -54,6 +54,7 @@ def _row(heading: Summary, record: Record) -> dict[str, Any]:
     return row | {
         "seed": record.seed,
         "settings": spelt(unlisted),
+        "parameters": spelt(record.resolved_parameters),
         "dimensions_used": record.dimensions,
         "abstained": len(record.abstained),
         "unconverged": len(record.unconverged),
@@ -99,10 +100,16 @@ def _cell(rows: Sequence[dict[str, Any]]) -> Measured:
     if len(set(repeats)) < len(repeats) or len({_experiment(key.record) for key in held}) > 1:
         raise UserError(
             f"The rows of {method} on {protocol} ({step}) come from different experiments, which must not be "
-            "averaged. Filter them by seed, settings or created; give each another name in the method "
+            "averaged. Keep the n_train column; filter them by seed, settings, parameters or created; give "
+            "each another name in the method "
             "column; or read one run, with read_results(out, NAME)."
         )
-    names = {"protocol": protocol, "preprocess": step, "method": method, "point": rows[0]["point"]}
+    names: dict[str, Any] = {
+        "protocol": protocol,
+        "preprocess": step,
+        "method": method,
+        "point": rows[0]["point"],
+    }
     if len(held) < len(rows):
         return Measured(
             Summary(**names, **_figures(rows), protocol_label=protocol, method_label=method, fingerprint=""),
@@ -112,7 +119,8 @@ def _cell(rows: Sequence[dict[str, Any]]) -> Measured:
     if protocol != heading.protocol:
         names["protocol_label"] = protocol
     if method != _method(heading):
-        names["method_label"] = method
+        names["method_label"] = label = method.removeprefix("latex:")
+        names["latex_labels"] = [*heading.latex_labels, *([label] if label != method else [])]
     return Measured(
         heading.model_copy(update=names), sorted((key.record for key in held), key=lambda r: r.repeat)
     )

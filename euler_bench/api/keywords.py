@@ -47,7 +47,10 @@ def _quoted(value: Any, depth: int = 0) -> str:
         )
     if shape := getattr(value, "shape", ()):
         return f"<array of shape {tuple(shape)}>"
-    return " ".join(repr(value).split())
+    try:
+        return " ".join(repr(value).split())
+    except AttributeError:  # an estimator that does not store its parameters, which is refused later
+        return type(value).__name__
 
 
 def conclude(results: Sequence[Result], frame: object = None) -> None:

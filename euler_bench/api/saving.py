@@ -1,11 +1,13 @@
 """Save what was computed under --out, and say where."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from euler_bench.api.computing import Computed
+from euler_bench.errors import UserError
 from euler_bench.experiments.progress import tell
-from euler_bench.experiments.runs import Experiment, Files, Run
+from euler_bench.experiments.runs import Experiment, Files, Run, read_run
 from euler_bench.reporting import formats
 from euler_bench.reporting.table import Table, View
 
@@ -27,17 +29,32 @@ def save(experiment: Experiment, out: Path, files: Files) -> Run:
 
 
 def save_table(computed: Computed, view: View, out: Path | None) -> Table:
-    """Returns the table as it was saved. A view that changes what the files say adds to their name."""
-    table, experiment = computed.table.seen_as(view), computed.experiment
+    """Returns the table as it was saved. Views of it that were saved before are brought up to date."""
+    table = computed.table.seen_as(view)
     if out is None or not table.cells:
         return table
+    experiment, files = _viewed(computed, view, computed.experiment.command)
+    run = save(experiment, out, files)
+    for path in sorted((out / "runs").glob(f"{computed.experiment.name}*.json")):
+        with suppress(ValueError, KeyError, UserError):  # damaged, of a newer format, or no table
+            other = read_run(path)
+            experiment, files = _viewed(computed, View(**other.table["view"]), other.command)
+            is_stale = [cell.records for cell in other.cells] != [cell.records for cell in run.cells]
+            if is_stale and other.identity == experiment.identity(out) and other.exists_in(out):
+                save(experiment, out, files)
+    return replace(table, stem=run.name)
+
+
+def _viewed(computed: Computed, view: View, command: str) -> tuple[Experiment, Files]:
+    """A view that changes what the files say adds to their name."""
+    table = computed.table.seen_as(view)
     changes = {
         "transposed": view.transpose,
         "time": view.show == "time",
         "stats": view.stats,
         "no-paper": table.cells != computed.table.cells,
     }
-    words = [*experiment.words, *(word for word, changed in changes.items() if changed)]
+    words = [*computed.experiment.words, *(word for word, changed in changes.items() if changed)]
     heading = {key: getattr(table, key) for key in ("name", "title", "names_preprocess", "notes", "view")}
 
     def files(name: str) -> dict[str, str | bytes]:
@@ -48,4 +65,4 @@ def save_table(computed: Computed, view: View, out: Path | None) -> Table:
             saved |= plots.files(sweep.sweep_figure(table, computed.axes), name)
         return saved
 
-    return replace(table, stem=save(replace(experiment, words=words, table=heading), out, files).name)
+    return replace(computed.experiment, words=words, command=command, table=heading), files

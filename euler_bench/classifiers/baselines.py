@@ -1,5 +1,6 @@
 """Relatives of SRC that reviewers ask for. They take features as they come, and scale them to unit length."""
 
+import warnings
 from abc import abstractmethod
 from itertools import pairwise
 from typing import Any, Self
@@ -66,6 +67,13 @@ class LRC(DenseClassifier):
     """Linear regression classification (Naseem et al. 2010): least squares on each class alone."""
 
     def _fit_coding(self) -> np.ndarray:
+        largest = max(members.stop - members.start for members in self.members_)
+        if largest > 0.8 * self.n_features_in_:
+            warnings.warn(
+                f"a class of {largest} samples spans most of the {self.n_features_in_} dimensions, so it "
+                "fits any sample; LRC needs far more dimensions than samples a class",
+                stacklevel=3,
+            )
         return np.hstack([pinv(self.atoms_[members], check_finite=False) for members in self.members_])
 
 

@@ -23,6 +23,7 @@ class RobustSRC(SparseClassifier):
     tol : as in `SRC`.
     """
 
+    takes, vectors = "images", True
     solver = "auto"
     _with_errors = True
 

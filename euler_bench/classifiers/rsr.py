@@ -61,7 +61,7 @@ class VectorRSR(ProjectingClassifier):
 
 
 class RSR(ProjectingClassifier):
-    """Describe each image by a grid of 7×7 region covariances, and code in the Stein kernel's space.
+    """Describe each image by the covariances of the cells of a grid, and code in the Stein kernel's space.
 
     Parameters
     ----------

@@ -184,7 +184,8 @@ def _describe(error: BaseException, method: Method) -> str:
     """The error, and the last line of the user's own code that it passed through."""
     own = {"__main__", *(path.package for path in own_import_paths(method))}
     places = [
-        f" ({Path(frame.f_code.co_filename).name}, line {line})"
+        f" ({frame.f_code.co_qualname if '<' in (name := Path(frame.f_code.co_filename).name) else name}, "
+        f"line {line})"
         for frame, line in traceback.walk_tb(error.__traceback__)
         if frame.f_globals.get("__name__", "").partition(".")[0] in own
     ]

@@ -47,11 +47,17 @@ class PredictionsFile:
             raise UserError(f"There is no file {path}. Check the path of the predictions.")
         file = File(path.name, str(path.parent), path.stat().st_size, lambda: path.open("rb"))
         self._name = path.name
-        self._entries = {
-            SplitId(*match.groups()[1:]): (name, value, FIRST_INDEX[match[1]])
-            for name, value in read_variables(file).items()
-            if (match := _ID.search(name))
-        }
+        variables = {name: value for name, value in read_variables(file).items() if _ID.search(name)}
+        meant = [name for name in variables if name.startswith("predictions.")] or variables
+        self._entries: dict[SplitId, tuple[str, np.ndarray | str, int]] = {}
+        for match in filter(None, map(_ID.search, meant)):
+            name, wanted = match.string, SplitId(*match.groups()[1:])
+            if wanted in self._entries:
+                raise UserError(
+                    f"{path.name} has two entries for one split: {self._entries[wanted][0]} and {name}. "
+                    "Save each method's predictions in a file of their own."
+                )
+            self._entries[wanted] = name, variables[name], FIRST_INDEX[match[1]]
         if not self._entries:
             raise UserError(
                 f"{path.name} holds no predictions under the id of an exported split. Run `euler-bench "

@@ -72,12 +72,15 @@ class Experiment:
             words.append("incomplete")
         return file_word("-".join(words))
 
+    def identity(self, out: Path) -> str:
+        return digest(
+            [self.words, self.more, [_identity(result, out.resolve().parent) for result in self.results]]
+        )
+
     def save(self, out: Path, files: Files) -> Run:
         from filelock import FileLock  # slow to import, and --reference writes nothing
 
-        identity = digest(
-            [self.words, self.more, [_identity(result, out.resolve().parent) for result in self.results]]
-        )
+        identity = self.identity(out)
         with writing_in(out / "runs"), FileLock(out / "runs" / ".lock"):
             for name in (self.name, f"{self.name}-{identity[:6]}", f"{self.name}-{identity}"):
                 contents = {path: as_bytes(content) for path, content in files(name).items()}

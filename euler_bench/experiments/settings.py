@@ -1,5 +1,6 @@
 """Override parameters by name: the one mechanism behind --set, --seed, --repeats and the split options."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
@@ -12,11 +13,14 @@ from euler_bench.protocols.protocol import Preprocessing, Protocol, SplitRule
 
 SPLIT_KEYS = ("train_per_class", "train_fraction")
 PROTOCOL_KEYS = ("repeats", "seed", "corruption", "level", *SPLIT_KEYS, *Preprocessing.model_fields)
+# A method's label may hold = too, as in k=9.n_neighbors=9.
+_SETTING = re.compile(r"([^=]*=[^'\"\[{]*?\.[A-Za-z_][\w-]*\s*|[^=]*)=(.*)", re.S)
 
 
 def parse_setting(text: str) -> tuple[str, Any]:
-    key, equals, value = (part.strip() for part in text.partition("="))
-    if not (key and equals and value):
+    match = _SETTING.fullmatch(text)
+    key, value = (part.strip() for part in match.groups()) if match else ("", "")
+    if not (key and value):
         raise UserError(f"--set {text}: write it as NAME=VALUE, such as alpha=0.01.")
     return setting_key(key), parse_value(value, f"--set {text}")
 
@@ -88,7 +92,7 @@ def _noted(cell: Cell, key: str, value: Any) -> Cell:
 
 def _has_parameter(method: Method, key: str) -> bool:
     scope, _, name = key.rpartition(".")
-    if scope and scope not in (method.name, method.label):
+    if scope and scope.removeprefix("latex:") not in (method.name, method.label):
         return False
     declared = any(name in parameters for parameters in (method.parameters, *method.candidates))
     return declared or name in _undeclared_parameters(method)
@@ -103,6 +107,6 @@ def _undeclared_parameters(method: Method) -> list[str]:
 def _keys(methods: list[Method], like: str) -> list[str]:
     keys = set() if "." in like else set(PROTOCOL_KEYS)
     for method in {method.name: method for method in methods}.values():
-        scope = f"{method.name}." if "." in like else ""
+        scope = f"{method.as_named}." if "." in like else ""
         keys.update(scope + name for name in (*method.parameters, *_undeclared_parameters(method)))
     return sorted(keys)

@@ -3,11 +3,12 @@
 import math
 
 import numpy as np
-from PIL import Image
 
 
 def resize(images: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
     """Shrink (n, height, width) images to `shape` with Pillow's BOX filter on floats, never upwards."""
+    from PIL import Image  # a stored table needs only `downsampled_shape`
+
     height, width = min(shape[0], images.shape[1]), min(shape[1], images.shape[2])
     if (height, width) == images.shape[1:]:
         return images

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import combinations
 
+from euler_bench.data.wording import some
 from euler_bench.reporting.statistics import Estimate, are_paired, compare, holm
 from euler_bench.reporting.summary import Comparison, Measured, Summary, rows_of
 
@@ -32,6 +33,18 @@ def adjusted(cells: Sequence[Summary]) -> list[Summary]:
         ]
 
     return [cell.model_copy(update={"comparisons": within_row(cell)}) for cell in cells]
+
+
+def unpaired_methods(cells: Sequence[Summary]) -> str:
+    """Those that share a row and have figures, but have no comparison."""
+    pairs = (
+        f"{one.method_label} with {other.method_label}"
+        for row in rows_of(cells).values()
+        for one, other in combinations(row.values(), 2)
+        if None not in (one.mean, other.mean)
+        and all(each.against != other.method for each in one.comparisons)
+    )
+    return some(dict.fromkeys(pairs), 3)
 
 
 def _family(row: list[Summary]) -> dict[frozenset[str], float]:

@@ -53,8 +53,10 @@ def _looks(lines: Sequence[Summary]) -> list[dict[str, Any]]:
 
 def _x_axis(axes: Axes, values: Sequence[Any]) -> dict[str, float]:
     """Where each value, as spelt, lies. Values that are not numbers are spaced evenly."""
-    names = list(dict.fromkeys(map(spelt_value, values)))
     numeric = is_numeric(values)
+    names = list(dict.fromkeys(map(spelt_value, sorted(values) if numeric else values)))
+    if numeric and min(values) == 0 < max(values):  # 0 has no place on a logarithmic axis
+        numeric = min(filter(None, values)) * LOGARITHMIC_FROM > max(values)
     place = {name: float(name) if numeric else number for number, name in enumerate(names)}
     logarithmic = numeric and 0 < min(values) * LOGARITHMIC_FROM <= max(values)
     if logarithmic:

@@ -25,20 +25,42 @@ _ESCAPES = str.maketrans(
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"±": r"$\pm$", "×": r"$\times$", "−": "$-$", "ℓ": r"$\ell$", "≤": r"$\leq$", "≥": r"$\geq$"}
     | {BELOW: r"$\dagger$"}
+    | {chr(ord("₀") + digit): f"$_{digit}$" for digit in range(10)}
     | _GREEK
 )
 
 
 # The characters that a table may have across a text 12 cm wide, at each size.
 _SIZES = ((62, ""), (70, r"\small"), (80, r"\footnotesize"), (92, r"\scriptsize"))
+_MOST_LINES = 36
 _SIGNED = re.compile(r"[-+]\d+\.\d+( to [-+]\d+\.\d+)?")
 
 
 def as_latex(layout: Layout) -> str:
+    """One float, or several if it would not fit a page."""
+    layout = layout.narrowed(_fits)
+    pages: list[list[list[list[Entry]]]] = [[]]
+    for group in layout.groups:
+        if pages[-1] and sum(len(each) + 0.5 for each in (*pages[-1], group)) > _MOST_LINES:
+            pages.append([])
+        pages[-1].append(group)
+    first, *rest = (replace(layout, groups=groups) for groups in pages)
+    later = [
+        replace(each, title=f"{each.title}, continued", name=f"{each.name}-{n}")
+        for n, each in enumerate(rest, 2)
+    ]
+    return "\n".join(map(_float, [first, *later]))
+
+
+def _fits(layout: Layout) -> bool:
+    return _width(layout) <= _SIZES[-1][0]
+
+
+def _float(layout: Layout) -> str:
     def escape(text: str) -> str:
         return _escape(text, layout)
 
-    blocks = list(layout.blocks(lambda block: _width(block) <= _SIZES[-1][0]))
+    blocks = list(layout.blocks(_fits))
     widest = max(map(_width, blocks))
     size = next((size for most, size in _SIZES if widest <= most), _SIZES[-1][1])
     footnotes = [f"$^{{{number}}}${escape(note)}" for number, note in enumerate(layout.footnotes, 1)]
@@ -88,7 +110,7 @@ def _tabular(layout: Layout) -> str:
         *_overhead(layout),
         line(layout.header),
         r"\midrule",
-        ("\n\\addlinespace\n" if layout.n_labels > 1 else "\n").join(groups),
+        ("\n\\addlinespace\n" if any(len(group) > 1 for group in layout.groups) else "\n").join(groups),
         r"\bottomrule",
         r"\end{tabular}",
     ]

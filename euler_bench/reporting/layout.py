@@ -35,6 +35,14 @@ class Layout:
         """Each heading of `overhead`, with its number of columns."""
         return [(entry, len(list(columns))) for entry, columns in groupby(self.overhead)]
 
+    def narrowed(self, fits: Callable[["Layout"], bool]) -> "Layout":
+        """A side table that is too wide gets each group's label on a line of its own."""
+        if self.kind == "main" or self.n_labels != 2 or fits(self):
+            return self
+        blank = [Entry()] * (len(self.header) - 2)
+        groups = [[[group[0][0], *blank], *(line[1:] for line in group)] for group in self.groups]
+        return replace(self, header=self.header[1:], groups=groups, n_labels=1)
+
     def blocks(self, fits: Callable[["Layout"], bool]) -> Iterator["Layout"]:
         """Columns that do not fit go on in another block. Those of one heading stay together if they can."""
         labels, taken = list(range(self.n_labels)), list[int]()

@@ -1,5 +1,6 @@
 """Lay a table's cells out, with the methods across the top or down the side."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -172,14 +173,15 @@ def _sizes(table: Table) -> list[str]:
     notes = [phrases[step].format(size) for step, size in sizes.items() if size]
     if repeats := [len(cell.accuracies) for cell in table.cells if cell.accuracies]:
         notes.append(f"{span(repeats)} {'split' if max(repeats) == 1 else 'splits'}.")
-    short = {
-        row_label(cell, False): size_used([cell])
-        for cell in table.cells
-        if cell.dimensions and min(cell.dimensions) < cell.preprocessing.get("dimensions", 0)
-    }
+    short = [
+        f"{size_used(row.values())} ({row_label(next(iter(row.values())), False)})"
+        for row in rows_of(table.cells).values()
+        if any(
+            min(c.dimensions, default=math.inf) < c.preprocessing.get("dimensions", 0) for c in row.values()
+        )
+    ]
     if short:
-        where = "; ".join(f"{size} on {label}" for label, size in short.items())
-        notes.append(f"Fewer axes than were asked for span the training samples: {where}.")
+        notes.append(f"The training samples have fewer axes than were asked for: {'; '.join(short)}.")
     return notes
 
 

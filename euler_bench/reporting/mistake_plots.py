@@ -50,7 +50,7 @@ def draw_confusion(counts: pd.DataFrame, title: str) -> Figure:
 
 
 @plots.style()
-def draw_mistakes(mistakes: Sequence[Mistake], title: str) -> Figure:
+def draw_mistakes(mistakes: Sequence[Mistake], title: str, total: int) -> Figure:
     """Each image stands above the one that it was taken for."""
     rows, captions = [], []
     for start in range(0, len(mistakes), PAIRS_ACROSS):
@@ -59,7 +59,10 @@ def draw_mistakes(mistakes: Sequence[Mistake], title: str) -> Figure:
         rows += [np.stack([*images, *blank]), np.stack([*nearest, *blank])]
         captions += [[_short(name, 13) for name in names] for names in (labels, predictions)]
     figure = draw_tiles(rows, ["test image", "taken for"] * (len(rows) // 2), captions)
-    figure.suptitle(f"{one_line(title)}\nErrors, each above the nearest training image of the class chosen")
+    figure.suptitle(
+        f"{one_line(title)}\n{len(mistakes)} of {total:,} errors, each above the nearest training image of "
+        "the class chosen"
+    )
     figure.set_figheight(figure.get_figheight() + 0.4)
     return figure
 

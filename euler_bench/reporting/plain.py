@@ -27,7 +27,10 @@ class Console:
         last = [note for note in dict.fromkeys(notes) if notes.count(note) > 1 and _is_general(note, layouts)]
         parts = []
         for layout in layouts:
-            parts += [self._wrapped(layout.title), *map(self._draw, layout.blocks(self.fits))]
+            parts += [
+                self._wrapped(layout.title),
+                *map(self._draw, layout.narrowed(self.fits).blocks(self.fits)),
+            ]
             if own := [note for note in layout.notes if note not in last]:
                 parts[-1] += "\n" * (1 if last else 2) + self._wrapped(" ".join(own))
         footnotes = max((layout.footnotes for layout in layouts), key=len, default=[])

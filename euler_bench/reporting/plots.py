@@ -8,14 +8,17 @@ import math
 import textwrap
 import warnings
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from itertools import product
 from typing import Any
 
 import matplotlib
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.mathtext import MathTextParser
+from matplotlib.text import Text
 
 # Okabe and Ito's colour-blind-safe set. Markers and dashes keep the lines apart in grey.
 COLOURS = ("#0072B2", "#009E73", "#D55E00", "#000000", "#CC79A7", "#E69F00", "#56B4E9")
@@ -96,6 +99,16 @@ def add_legend(figure: Figure, keys: Mapping[str, Artist]) -> None:
             break
         legend.remove()
     figure.set_figheight(figure.get_figheight() + height)
+
+
+def typeset(figure: Figure, latex_labels: Iterable[str]) -> Figure:
+    """Draw the mathematics in labels that the user marked as LaTeX, if Matplotlib knows it."""
+    for label, text in product(set(latex_labels), figure.findobj(Text)):
+        if label in (words := text.get_text()) and words.count("$") == label.count("$"):
+            with suppress(ValueError):
+                MathTextParser("path").parse(words.replace("\n", " "))
+                text.set_parse_math(True)
+    return figure
 
 
 def method_series(names: Sequence[str]) -> list[dict[str, Any]]:

@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from euler_bench.experiments.sweep import Axes
 from euler_bench.reporting.curves import draw_curves, is_numeric
 from euler_bench.reporting.heat_maps import draw_heat_maps
+from euler_bench.reporting.plots import typeset
 from euler_bench.reporting.summary import Summary
 from euler_bench.reporting.table import Table
 from euler_bench.reporting.wording import point_words, setting_words, size_used
@@ -15,6 +16,10 @@ _SIZES = ("dimensions", "pixels")
 
 
 def sweep_figure(table: Table, axes: Axes) -> Figure:
+    return typeset(_draw(table, axes), (label for cell in table.cells for label in cell.latex_labels))
+
+
+def _draw(table: Table, axes: Axes) -> Figure:
     """Two lists of numbers make heat maps. Otherwise the longest runs along x, and the rest make panels or,
     with one method, lines."""
     key, *others = sorted(

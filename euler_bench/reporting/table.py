@@ -9,7 +9,7 @@ from euler_bench.experiments.sweep import Point
 from euler_bench.protocols.documents import Schema
 from euler_bench.protocols.paper import table_shapes
 from euler_bench.protocols.reading import find_reading
-from euler_bench.reporting.comparisons import adjusted, compared_summaries
+from euler_bench.reporting.comparisons import adjusted, compared_summaries, unpaired_methods
 from euler_bench.reporting.summary import Measured, Summary
 from euler_bench.reporting.wording import setting_words
 
@@ -47,6 +47,8 @@ def protocol_table(measured: Sequence[Measured], description: str = "") -> Table
     names = list(dict.fromkeys(cell.protocol for cell in cells))
     sizes = {(cell.n_train, cell.n_test) for cell in cells if cell.n_train and cell.n_test}
     notes = ["{} training and {} test samples.".format(*min(sizes))] if len(sizes) == 1 else []
+    if unpaired := unpaired_methods(cells):
+        notes.append(f"Not compared, for want of records on the same splits: {unpaired}.")
     # A description speaks of the protocol as it is written.
     resized = any(key.startswith("train_") for cell in cells for key in cell.settings)
     if len(names) == 1 and description and not resized:

@@ -91,11 +91,11 @@ def beats(results: Sequence[Result], rival: str, remarks: Sequence[str] = ()) ->
         for wanted in (True, False)
     )
     signs = [_sign(each.difference, each.p_holm) for each in leads]
+    tested = f"it is significantly ahead in {signs.count(1)} and behind in {signs.count(-1)}"
     findings = [
         f"Of {len(leads)} comparable rows, Euler SRC has the higher mean in "
-        f"{sum(each.difference > 0 for each in leads)}; it is significantly ahead in {signs.count(1)} and "
-        "behind in "
-        f"{signs.count(-1)}."
+        f"{sum(each.difference > 0 for each in leads)}; "
+        f"{tested if any(each.low is not None for each in leads) else 'no difference could be tested'}."
     ]
     if others:
         higher = sum(each.difference > 0 for each in others)
@@ -177,8 +177,8 @@ def gamma_is_best(curves: Curves) -> Claim:
             beaten.append(1 in signs)
             findings.append(
                 f"With {preprocess}, the highest mean is {means[best]:.2f} at γ = {best:g}"
-                + ("." if best == GAMMA else f", against {means[GAMMA]:.2f} at {GAMMA}; ")
-                + ("" if best == GAMMA else f"{signs.count(1)} value(s) are significantly above {GAMMA}.")
+                + ("" if best == GAMMA else f", against {means[GAMMA]:.2f} at {GAMMA}")
+                + (f"; {signs.count(1)} value(s) are significantly above {GAMMA}." if 1 in signs else ".")
             )
     verdict = _share(tops)
     if verdict == Support.NOT_SUPPORTED and not any(beaten):

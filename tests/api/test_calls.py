@@ -206,3 +206,12 @@ class Locked(KNeighborsClassifier):
 def test_a_mistake_is_named(data, options, words):
     with pytest.raises(eb.UserError, match=words):
         eb.run(data, **options)
+
+
+def test_methods_on_other_splits_are_said_to_be_uncompared(frame):
+    first = frame["method"][0]
+    uneven = frame[(frame["repeat"] > 1) | (frame["method"] != first)]
+    assert "Not compared" in " ".join(eb.table(uneven).split())
+    assert "compared" not in eb.table(frame)
+    with pytest.warns(UserWarning, match="splits differ"):
+        eb.compare(uneven)

@@ -131,3 +131,25 @@ def test_times_leave_out_compiling(bench):
     assert record["fit_seconds"] < 3
     assert record["predict_seconds"] >= 0.2
     assert cell["predict_ms"] == pytest.approx(1000 * record["predict_seconds"] / 1497)
+
+
+@pytest.mark.parametrize(
+    "extra", ["", "import threading; lock = threading.Lock()"], ids=["plain", "with a lock"]
+)
+def test_a_module_that_the_script_has_changed_is_used_as_it_stands(bench, extra):
+    bench.write("config.py", "K = 1")
+    source = f"""import config
+from sklearn.neighbors import KNeighborsClassifier as KNN
+{extra}
+class Mine(KNN):
+    def fit(self, X, y):
+        self.n_neighbors = config.K
+        return super().fit(X, y)
+"""
+    bench.write("net.py", source)
+    script = """import config, net, euler_bench as eb
+for config.K in (1, 41):
+    frame = eb.run("digits", methods={"a": net.Mine(), "b": net.KNN(config.K)}, repeats=1, preprocess="none")
+    print(frame["accuracy"].nunique(), end="")
+"""
+    assert run_script(bench, script).strip() == b"11"

@@ -128,3 +128,15 @@ def test_the_example_script_in_octave_predicts_as_crc_does(bench):
     subprocess.run(["octave-cli", "--norc", script], cwd=bench.folder, check=True, capture_output=True)
     cells = bench.cells("run", "digits", "--method", "crc", "--add-method", "Theirs=predictions.mat", *FEW)
     assert [cell["accuracies"] for cell in cells[::2]] == [cell["accuracies"] for cell in cells[1::2]]
+
+
+def test_of_a_whole_workspace_only_the_predictions_count(tmp_path):
+    options = {"repeats": 1, "preprocess": "pca"}
+    eb.export("digits", tmp_path / "d.mat", **options)
+    given = answers(tmp_path / "d.mat")
+    truth = {split["id"]: split["y_test"] for split in np.atleast_1d(read_splits(tmp_path / "d.mat"))}
+    scipy.io.savemat(tmp_path / "p.mat", {"predictions": given, "truth": truth})
+    assert 90 < eb.run("digits", methods=tmp_path / "p.mat", out=None, **options)["accuracy"][0] < 100
+    scipy.io.savemat(tmp_path / "p.mat", {"mine": given, "truth": truth})
+    with pytest.raises(eb.UserError, match="two entries for one split"):
+        eb.run("digits", methods=tmp_path / "p.mat", out=None, **options)

@@ -89,10 +89,10 @@ def test_pairs_come_only_when_asked_and_include_all_of_a_losing_users(bench):
 def test_one_class_under_two_labels_is_an_ablation(bench):
     methods = [
         word
-        for label in ("One", "Nine")
+        for label in ("One", "k=9")
         for word in ("--method", f"{label}=sklearn.neighbors:KNeighborsClassifier")
     ]
-    settings = ("--set", "One.n_neighbors=1", "--set", "Nine.n_neighbors=9", "--preprocess", "pca")
+    settings = ("--set", "One.n_neighbors=1", "--set", "k=9.n_neighbors=9", "--preprocess", "pca")
     one, nine = bench.cells("run", "digits", *methods, *settings, "--repeats", 2)
     assert (one["settings"]["n_neighbors"], nine["settings"]["n_neighbors"]) == (1, 9)
     assert one["mean"] > nine["mean"]
@@ -116,3 +116,11 @@ def test_the_papers_tables_are_short_and_each_footnote_stands_once(bench):
     footnotes = [line.partition(" ")[2] for line in lines if line.startswith("[")]
     assert len(lines) < 85
     assert len(footnotes) == len(set(footnotes)) > 1
+
+
+def test_long_pairs_keep_their_columns_together_and_go_on_in_another_float(bench):
+    more = [word for n in "12" for word in ("--method", f"A method of mine, number {n}=chance.yaml")]
+    floats = bench(*RUN, *more, "--stats", "--format", "latex").stdout.split(r"\begin{table}")
+    pairs = [each for each in floats if "Paired differences" in each]
+    assert len(pairs) > 1
+    assert all(each.count(r"\begin{tabular}") == 1 and each.count(r"\\") < 40 for each in pairs)

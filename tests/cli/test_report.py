@@ -57,7 +57,9 @@ def folder(tmp_path_factory):
         patch.setattr(robustness, "study", lambda: brief)
         patch.chdir(folder)
         patch.setenv("EULER_BENCH_DATA", str(folder / "datasets"))
+        paper.published_rows.cache_clear()  # they hold the protocols' data
         yield folder
+    paper.published_rows.cache_clear()
 
 
 def command(*args, status=0):

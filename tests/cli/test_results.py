@@ -40,6 +40,7 @@ def test_a_run_opens_without_its_data_or_its_method(bench, name):
         (bench.folder / file).unlink()
     command = " ".join(["euler-bench", *map(str, RUN)])
     assert command in bench("results", "list").stdout
+    bench.env["COLUMNS"] = "100"  # the files' width
     shown = bench("results", "show", name).stdout
     assert shown.startswith(table)
     assert command in shown
@@ -133,3 +134,10 @@ def test_results_of_format_1_are_listed_shown_and_kept(bench):
     assert "±" in bench("results", "show", name).stdout
     assert "in use" in bench("results", "clean").stdout
     assert "Run its command again" in bench.error("results", "verify", name)
+
+
+def test_an_edited_method_leaves_no_view_stale(bench, name):
+    bench.write("mine.py", SOURCE.format(5))
+    bench(*RUN, "--transpose")
+    assert len(eb.list_runs(bench.folder / "results")) == 2
+    assert eb.verify_run(name, bench.folder / "results", jobs=1) == []

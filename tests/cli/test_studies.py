@@ -138,4 +138,4 @@ def test_tables_and_records_state_the_axes_and_pixels_really_used(bench):
     assert bench.records()[cells[2]["records"][0]]["dimensions"] == 20
     text = " ".join(bench("run", "digits", *sizes).stdout.split())
     assert "PCA keeps 20 axes. Downsampling leaves 64 pixels." in text
-    assert "Fewer axes than were asked for" in text
+    assert "fewer axes than were asked for" in text

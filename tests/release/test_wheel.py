@@ -64,6 +64,6 @@ def test_the_wheel_works_in_a_clean_environment(tmp_path):
     cells = json.loads(run(command, "run", "digits", "--repeats", "1", "--format", "json"))
     assert len(cells) == 6
     assert all(cell["mean"] > 85 for cell in cells)
-    shipped = json.loads(run(command, "table", "--all", "--reference", "--format", "json"))
+    shipped = json.loads(run(command, "table", "--all", "baselines", "--reference", "--format", "json"))
     reference = json.loads((ROOT / "results" / "reference" / "reference.json").read_bytes())["cells"]
     assert [cell["mean"] for cell in shipped] == [cell["mean"] for cell in reference]

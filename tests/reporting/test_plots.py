@@ -53,3 +53,10 @@ def test_two_parameters_make_a_heat_map_with_each_value_in_its_place():
     figure = sweep(["src"], {"alpha": [3, 1, 2], "gamma": [10, 20]})
     assert figure.axes[0].images[0].get_array().tolist() == [[11, 12, 13], [21, 22, 23]]
     assert (figure.get_supxlabel(), figure.get_supylabel()) == ("α", "γ")
+
+
+def test_zero_beside_powers_of_ten_is_spaced_evenly_and_marked_labels_are_typeset():
+    figure = sweep(["$k$", "$x$"], {"alpha": [0.1, 0, 10, 0.001]})
+    assert [text.get_text() for text in figure.axes[0].get_xticklabels()] == ["0.0", "0.001", "0.1", "10.0"]
+    plots.typeset(figure, ["$k$"])
+    assert [text.get_parse_math() for text in figure.legends[0].texts] == [True, False]

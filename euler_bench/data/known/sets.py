@@ -162,8 +162,7 @@ def needs_image_files(spec: DataSpec) -> bool:
 def too_small(spec: DataSpec, data_dir: Path) -> MissingDataError:
     return MissingDataError(
         f"This protocol needs Extended Yale B at {times(spec.size or ())} or larger, under its own file "
-        "names. "
-        f"Put CroppedYale, as a folder or zip, in {data_dir / 'yaleb'}. "
+        f"names. Put CroppedYale, as a folder or zip, in {data_dir / 'yaleb'}. "
         "Get it from the Extended Yale Face Database B's authors: `data fetch` gets only a 32×32 copy."
     )
 

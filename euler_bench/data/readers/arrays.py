@@ -118,15 +118,15 @@ def _flat_shape(where: str, rows: np.ndarray, order: str, spec: DataSpec, shapes
         if math.prod(shape) == length:
             return shape
     line = _line_length(pixels.probe(rows))
-    if side * side == length and line == side:
+    if side * side == length and (line == side or (spec.pixel_order and not line)):
         return side, side
     if line:
         shape = (line, length // line) if order == "column" else (length // line, line)
         raise UserError(
             f"{where} has {length} values a sample, and their shape as an image is not stored. They look "
-            "like "
-            f"images of {line}x{length // line} or {length // line}x{line}. Give the height and width, as in "
-            f"{option('image_shape', '{}x{}'.format(*shape))}; or {option('vectors')} if they are not images."
+            f"like images of {line}x{length // line} or {length // line}x{line}. Give the height and width, "
+            f"as in {option('image_shape', '{}x{}'.format(*shape))}; "
+            f"or {option('vectors')} if they are not images."
         )
     cure = "" if spec.name else f"If they are features, such as histograms, give {option('vectors')}. "
     raise UserError(

@@ -91,8 +91,7 @@ def _by_folder(where: str, files: Sequence[File], folders: list[list[str]]) -> l
     if loose := [file.name for file, path in zip(files, folders, strict=True) if not path]:
         raise UserError(
             f"{where} has one folder a class, but also images in none: {some(loose)}. Move them into a "
-            "class's "
-            f"folder, or out of the data. {_pattern_advice(files, _NAME_PATTERNS)}".rstrip()
+            f"class's folder, or out of the data. {_pattern_advice(files, _NAME_PATTERNS)}".rstrip()
         )
     labels = [path[0] for path in folders]
     if len(set(map(tuple, folders))) > len(set(labels)):

@@ -252,8 +252,7 @@ def split_column(table: File, columns: Mapping[int, set[str]]) -> int | None:
             if odd := sorted(values - roles(values).keys()):
                 raise UserError(
                     f"{table}: column {column + 1} says which rows are for training, but some have "
-                    f"{odd[0]!r}. "
-                    "Write train or test there, or remove those rows."
+                    f"{odd[0]!r}. Write train or test there, or remove those rows."
                 )
             return column
     return None

@@ -73,7 +73,6 @@ def _read(table: File) -> tuple[list[str], pd.DataFrame]:
             skipinitialspace=True,
             skip_blank_lines=False,
             low_memory=False,
-            float_precision="round_trip",
         )
     except ValueError as error:
         raise UserError(

@@ -167,8 +167,7 @@ class _Chooser:
             )
             raise UserError(
                 f"{self.where} has no labels: it holds {self._contents()}. If the samples are in order of "
-                "class, "
-                f"give the number in each with {option('per_class', 'N')}.{beside}"
+                f"class, give the number in each with {option('per_class', 'N')}.{beside}"
             )
         counts = [count for count in self.arrays[variable].shape if count % self.spec.per_class == 0]
         return self._sample_axis(variable, counts, f"there are {self.spec.per_class} samples a class")

@@ -5,6 +5,7 @@ import inspect
 import io
 import re
 import sys
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
@@ -37,7 +38,7 @@ def method_of_object(entry: dict[str, Any]) -> Method:
     except Exception as error:  # a user's own __reduce__ or __init__ may raise anything
         raise UserError(
             f"methods: {name} cannot be copied to the worker processes ({error}). Have __init__ only store "
-            "its arguments, and open files, locks and connections inside fit."
+            "its arguments, under their own names, and open files, locks and connections inside fit."
         ) from error
     declared = {key: getattr(given, key) for key in ("takes", "vectors") if hasattr(given, key)}
     fields = {"estimator": "object:" + re.sub(r"\W", "_", name), "pickled": pickled}
@@ -59,23 +60,14 @@ def _own_pca(estimator: Any, parameters: dict[str, Any]) -> dict[str, Any]:
 
 def _pickle(estimator: Any) -> tuple[Pickled, Path]:
     """Also returns the folder that its own modules are imported from."""
-    with ExitStack() as undo:
-        by_value = {"__main__"}
-        while True:
-            pickler = _DigestPickler()
-            content = pickler.digest(estimator)
-            files = {
-                name: getattr(sys.modules.get(name), "__file__", None) for name in pickler.modules - by_value
-            }
-            own = {name: file for name, file in files.items() if file and is_users_file(file)}
-            if not (lost := [name for name, file in own.items() if not _can_be_imported(name, file)]):
-                break
-            by_value.update(lost)
-            for module in (sys.modules[name] for name in lost):
-                cloudpickle.register_pickle_by_value(module)
-                undo.callback(cloudpickle.unregister_pickle_by_value, module)
-        payload = cloudpickle.dumps(estimator)
-    packages = {name.partition(".")[0] for name in files.keys() - own.keys()}
+    try:  # as they are in memory, where a script may have changed them
+        content, payload, files = _dump(estimator, lambda name, file: True)
+    except Exception:  # one holds something that cannot travel, so workers import those that they can
+        content, payload, files = _dump(estimator, lambda name, file: not _can_be_imported(name, file))
+    own = {name: file for name, file in files.items() if file and is_users_file(file)}
+    files = {name: file for name, file in files.items() if name not in own}
+    own = {name: file for name, file in own.items() if _can_be_imported(name, file)}
+    packages = {name.partition(".")[0] for name in files}
     versions = package_versions(packages - IN_EVERY_KEY - sys.stdlib_module_names)
     parameters = resolved_parameters(estimator)
     pickled = Pickled(
@@ -87,6 +79,26 @@ def _pickle(estimator: Any) -> tuple[Pickled, Path]:
         _source(estimator),
     )
     return pickled, next((_root(name, own[name]) for name in sorted(own)), Path())
+
+
+def _dump(estimator: Any, travels: Callable[[str, str], bool]) -> tuple[str, bytes, dict[str, str | None]]:
+    """Its digest, its pickle, and each module's file. The user's modules go by value if `travels`."""
+    with ExitStack() as undo:
+        by_value = {"__main__"}
+        while True:
+            pickler = _DigestPickler()
+            content = pickler.digest(estimator)
+            files = {
+                name: getattr(sys.modules.get(name), "__file__", None)
+                for name in pickler.modules - {"__main__"}
+            }
+            own = {name: file for name, file in files.items() if file and is_users_file(file)}
+            if not (more := [name for name in own.keys() - by_value if travels(name, own[name])]):
+                return content, cloudpickle.dumps(estimator), files
+            by_value.update(more)
+            for module in (sys.modules[name] for name in more):
+                cloudpickle.register_pickle_by_value(module)
+                undo.callback(cloudpickle.unregister_pickle_by_value, module)
 
 
 def _can_be_imported(module: str, file: str) -> bool:

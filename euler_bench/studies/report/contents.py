@@ -58,7 +58,7 @@ def build_report(evidence: Evidence, request: Request) -> Document:
         "Notes": [Caveats(caveats.texts)] if caveats.texts else [],
         "Provenance": provenance(evidence.results, request.command),
     }
-    introduction = [findings(evidence, paper), _ABOUT, *_shortfalls(evidence)]
+    introduction = [findings(evidence, paper), *_shortfalls(evidence), _ABOUT]
     return Document(
         TITLE,
         introduction,
@@ -90,6 +90,8 @@ def _shortfalls(evidence: Evidence) -> Iterator[str]:
             f"This report is incomplete. Missing data: {names}. What needs it is left out, and each verdict "
             "rests on the rest. `euler-bench data fetch NAME` gets a data set, or says how to."
         )
+    if evidence.repeats:
+        yield f"It uses at most {evidence.repeats} split(s). One random split allows no test of a difference."
     if failed := sum(bool(result.failure) for result in evidence.results):
         yield f"{failed} cell(s) failed to run. The command's messages give the causes."
 
