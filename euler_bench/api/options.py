@@ -24,7 +24,7 @@ from euler_bench.experiments.readings import apply_reading
 from euler_bench.experiments.runner import Workspace
 from euler_bench.experiments.settings import SPLIT_KEYS, apply_settings
 from euler_bench.experiments.tasks import Executor
-from euler_bench.numerics.devices import find_device
+from euler_bench.numerics.devices import check_device
 from euler_bench.protocols.cell import Cell
 from euler_bench.protocols.documents import setting_key, validate
 from euler_bench.protocols.method import METHODS, Method, distinct_methods, find_method, method_from_entry
@@ -106,7 +106,7 @@ class Options(BaseModel):
 
             return ClusterExecutor(self.scheduler)
         try:
-            find_device(self.device)
+            check_device(self.device)
         except ValueError as error:
             raise UserError(f"--{error}") from None
         return LocalExecutor(self.jobs)

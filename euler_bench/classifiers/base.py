@@ -13,11 +13,11 @@ from sklearn.utils.validation import check_consistent_length, column_or_1d
 from euler_bench.classifiers.inputs import ImageClassifier, allow_one_sample_a_class, check_count, check_flags
 from euler_bench.classifiers.residuals import concentration, squared_class_residuals
 from euler_bench.features.pca import Projector
-from euler_bench.numerics.devices import find_device
-from euler_bench.numerics.threads import Arrays, one_blas_thread
+from euler_bench.numerics.devices import to_device
+from euler_bench.numerics.threads import Arrays, BlockSizes, one_blas_thread
 from euler_bench.solvers import algorithm1
 from euler_bench.solvers.coder import Coder, SparseCodes, check_settings
-from euler_bench.solvers.dictionary import Dictionary, check_size
+from euler_bench.solvers.dictionary import Dictionary
 from euler_bench.solvers.problems import Problems
 
 
@@ -42,7 +42,6 @@ class SparseClassifier(ImageClassifier):
     solver: str
     device = "cpu"
 
-    _number: type = float
     _with_errors = False
 
     @abstractmethod
@@ -64,12 +63,9 @@ class SparseClassifier(ImageClassifier):
         """Take (n, height, width) images or (n, d) rows, and their labels, as the dictionary."""
         rows, self.sample_classes_ = self._check_training_set(X, y)
         check_settings(self._alpha(), self.tol, self.solver)
-        check_size(len(rows), self._number)
         with one_blas_thread():
             dictionary = self._fit_dictionary(self._as_floats(rows))
-        self.coder_ = Coder(
-            dictionary, self._alpha(), self.tol, self.solver, self._with_errors, find_device(self.device)
-        )
+        self.coder_ = Coder(dictionary, self._alpha(), self.tol, self.solver, self._with_errors, self.device)
         self.atom_classes_ = self._label_atoms()[dictionary.kept]
         return self
 
@@ -144,7 +140,7 @@ class SparseClassifier(ImageClassifier):
         problem = self._pose(self._as_floats(self._check_test_set(np.asarray(sample)[None])))
         dictionary, signal = self.coder_.dictionary, None if problem.signals is None else problem.signals[0]
         for code in algorithm1.iterates(dictionary, problem.correlations[0], signal, problem.alpha):
-            primal, _ = problem.objectives(code[None], problem.slopes(code[None], dictionary.gram_chain))
+            primal, _ = problem.objectives(code[None], problem.slopes(code[None], dictionary))
             yield float(primal[0])
 
     def _map_codes(self, X: Any, use: Callable[[Problems, SparseCodes], Arrays]) -> list[np.ndarray]:
@@ -152,17 +148,18 @@ class SparseClassifier(ImageClassifier):
             problems = self._pose(rows)
             return use(problems, self.coder_.code(problems))
 
-        return self._map_test_set(X, work, find_device(self.device))
+        return self._map_test_set(X, work)
+
+    def _blocks(self) -> BlockSizes:
+        return self.coder_.blocks
 
     def _rebuilt_signals(self, codes: np.ndarray) -> np.ndarray:
         """zA for codes of `encode`, where the atoms are explicit."""
         return codes[:, self.coder_.dictionary.kept] @ self.coder_.dictionary.atoms
 
     def _squared_residuals(self, problems: Problems, codes: np.ndarray) -> np.ndarray:
-        gram, classes = self.coder_.dictionary.padded_gram, self.atom_classes_
-        energies = np.ascontiguousarray(problems.energies)
         return squared_class_residuals(
-            gram, problems.correlations, energies, codes, classes, len(self.classes_)
+            self.coder_.dictionary, problems, codes, self.atom_classes_, len(self.classes_)
         )
 
 
@@ -179,7 +176,7 @@ class ProjectingClassifier(SparseClassifier):
         self.n_components_: int | None = None
         if self.n_components is not None:
             check_count(n_components=self.n_components)
-            self.projector_ = Projector.fit(rows, self.n_components, find_device(self.device))
+            self.projector_ = Projector.fit(to_device(rows, self.device), self.n_components)
             self.n_components_ = len(self.projector_.axes)
 
     def _project(self, rows: np.ndarray) -> np.ndarray:

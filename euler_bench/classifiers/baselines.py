@@ -11,7 +11,7 @@ from scipy.linalg import pinv, qr
 from euler_bench.classifiers.inputs import ImageClassifier, check_count
 from euler_bench.classifiers.robust_src import RobustSRC
 from euler_bench.features.scaling import unit_length
-from euler_bench.numerics.threads import Arrays, one_blas_thread
+from euler_bench.numerics.threads import Arrays, BlockSizes, block_sizes, one_blas_thread
 from euler_bench.solvers.coder import check_positive
 from euler_bench.solvers.ridge import RidgeInverse
 
@@ -56,6 +56,9 @@ class DenseClassifier(ImageClassifier):
             return (self._costs(signals, outside[:, None], self._code(signals)),)
 
         return self._map_test_set(X, costs)[0]
+
+    def _blocks(self) -> BlockSizes:
+        return block_sizes(8 * len(self.atoms_))
 
     def _distances(self, targets: np.ndarray, codes: np.ndarray) -> np.ndarray:
         """‖target − z_c A_c‖², with a column for each class."""

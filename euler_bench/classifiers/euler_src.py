@@ -8,6 +8,7 @@ from euler_bench.classifiers.base import ProjectingClassifier
 from euler_bench.classifiers.inputs import check_flags
 from euler_bench.features import scaling
 from euler_bench.features.euler import euler_map, euler_unmap, stretch
+from euler_bench.numerics.threads import map_blocks
 from euler_bench.solvers.coder import check_positive
 from euler_bench.solvers.dictionary import Dictionary
 from euler_bench.solvers.problems import Problems
@@ -24,8 +25,6 @@ class EulerSRC(ProjectingClassifier):
     unit_length : whether to scale the mapped, projected samples to unit length, as `SRC` does.
     real_codes : whether the coefficients must be real.
     """
-
-    _number = complex
 
     def __init__(
         self,
@@ -73,7 +72,7 @@ class EulerSRC(ProjectingClassifier):
     def _fit_dictionary(self, rows: np.ndarray) -> Dictionary:
         check_positive(gamma=self.gamma)
         check_flags(stretch=self.stretch, unit_length=self.unit_length, real_codes=self.real_codes)
-        mapped = self._map(rows)
+        (mapped,) = map_blocks(lambda block: (self._map(rows[block]),), len(rows))
         self._fit_projector(mapped)
         return Dictionary.of_atoms(self._reduce(mapped))
 

@@ -13,8 +13,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from euler_bench.features.scaling import PixelScale
-from euler_bench.numerics.devices import CPU, Device
-from euler_bench.numerics.threads import Arrays, map_blocks
+from euler_bench.numerics.threads import Arrays, BlockSizes, map_blocks
 
 
 class ImageClassifier(ClassifierMixin, BaseEstimator, ABC):
@@ -85,13 +84,14 @@ class ImageClassifier(ClassifierMixin, BaseEstimator, ABC):
     def _as_floats(self, rows: np.ndarray) -> np.ndarray:
         return self._scale_of(rows).apply(rows)
 
-    def _map_test_set(
-        self, X: Any, work: Callable[[np.ndarray], Arrays], device: Device = CPU
-    ) -> list[np.ndarray]:
+    def _blocks(self) -> BlockSizes:
+        return BlockSizes()
+
+    def _map_test_set(self, X: Any, work: Callable[[np.ndarray], Arrays]) -> list[np.ndarray]:
         """Floats exist for one block at a time, so working memory does not grow with X."""
         rows = self._check_test_set(X)
         scale = self._scale_of(rows)
-        return map_blocks(lambda block: work(scale.apply(rows[block])), len(rows), device)
+        return map_blocks(lambda block: work(scale.apply(rows[block])), len(rows), self._blocks())
 
     def _is_plain_sample(self, X: Any) -> bool:
         """One faultless sample, which scikit-learn's checks would take longer to pass than we to classify."""

@@ -11,7 +11,7 @@ from euler_bench.features.scaling import unit_length
 from euler_bench.features.whitening import Whitener
 from euler_bench.numerics.threads import Arrays, map_blocks
 from euler_bench.solvers.coder import check_positive
-from euler_bench.solvers.dictionary import MAX_ATOMS, Dictionary
+from euler_bench.solvers.dictionary import Dictionary
 from euler_bench.solvers.problems import Problems
 
 _MAX_FEATURES = 10_000  # the whitening holds their number squared
@@ -66,7 +66,7 @@ class OrientationSRC(SparseClassifier):
         self.image_shape_ = self._find_image_shape(self.image_shape)
         images, groups = rows.reshape(-1, *self.image_shape_), self.sample_classes_
         features, self.mirrored_ = self._describe(images), np.arange(0)
-        if self.mirror and 2 * len(rows) <= MAX_ATOMS:
+        if self.mirror:
             mirrors = self._describe(images[:, :, ::-1])
             self.mirrored_ = _safe_mirrors(features, mirrors, groups)
             features = np.vstack([features, mirrors[self.mirrored_]])

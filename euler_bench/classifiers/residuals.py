@@ -1,12 +1,31 @@
 """What a code says about each class."""
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from euler_bench.numerics.compiled import compiled
+from euler_bench.solvers.dictionary import Dictionary
+from euler_bench.solvers.problems import Problems
+
+
+def squared_class_residuals(
+    dictionary: Dictionary, problems: Problems, codes: np.ndarray, classes: np.ndarray, count: int
+) -> np.ndarray:
+    """‖b − δ_c(z)A‖² for each of `count` classes."""
+    energies = np.ascontiguousarray(problems.energies)
+    if dictionary.has_gram:
+        return _from_gram(dictionary.padded_gram, problems.correlations, energies, codes, classes, count)
+    out = np.tile(energies[:, None], count)
+    for n, code in enumerate(codes):
+        used = np.flatnonzero(code != 0)
+        present, places = np.unique(classes[used], return_inverse=True)
+        parts = csr_array((code[used], (places, used)), (len(present), len(code))) @ dictionary.atoms
+        out[n, present] += np.vecdot(parts, parts - 2 * problems.signals[n]).real
+    return out
 
 
 @compiled
-def squared_class_residuals(
+def _from_gram(
     gram: np.ndarray,
     correlations: np.ndarray,
     energies: np.ndarray,
@@ -14,7 +33,6 @@ def squared_class_residuals(
     classes: np.ndarray,
     count: int,
 ) -> np.ndarray:
-    """‖b − δ_c(z)A‖² for each of `count` classes, from G and c alone."""
     out = np.empty((len(codes), count))
     # The atoms in use so far, as one linked list a class.
     latest, earlier = np.empty(count, np.intp), np.empty(len(classes), np.intp)

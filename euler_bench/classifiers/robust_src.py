@@ -56,5 +56,6 @@ class RobustSRC(SparseClassifier):
         return misfits - misfits.clip(-problems.alpha, problems.alpha)
 
     def _squared_residuals(self, problems: Problems, codes: np.ndarray) -> np.ndarray:
-        cleaned = self.coder_.dictionary.correlate(problems.signals - self._errors(problems, codes))
-        return super()._squared_residuals(Problems(*cleaned, problems.alpha), codes)
+        cleaned = problems.signals - self._errors(problems, codes)
+        posed = Problems(*self.coder_.dictionary.correlate(cleaned), problems.alpha, cleaned)
+        return super()._squared_residuals(posed, codes)

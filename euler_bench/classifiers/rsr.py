@@ -9,9 +9,9 @@ from euler_bench.classifiers.inputs import check_count
 from euler_bench.features.covariance import region_covariances
 from euler_bench.features.scaling import unit_length
 from euler_bench.features.stein import SteinKernel, is_positive_definite, rank_one_kernel
-from euler_bench.numerics.devices import find_device
+from euler_bench.numerics.devices import to_device
 from euler_bench.solvers.coder import check_positive
-from euler_bench.solvers.dictionary import Dictionary
+from euler_bench.solvers.dictionary import Dictionary, check_kernel_size
 from euler_bench.solvers.problems import Problems
 
 
@@ -50,6 +50,7 @@ class VectorRSR(ProjectingClassifier):
         return tags
 
     def _fit_dictionary(self, rows: np.ndarray) -> Dictionary:
+        check_kernel_size(len(rows))
         check_positive(sigma=self.sigma)
         self._fit_projector(rows)
         self.samples_ = unit_length(self._project(rows))
@@ -104,6 +105,7 @@ class RSR(ProjectingClassifier):
         return True  # the descriptor's ridge is absolute
 
     def _fit_dictionary(self, rows: np.ndarray) -> Dictionary:
+        check_kernel_size(len(rows))
         check_positive(sigma=self.sigma)
         check_count(grid=self.grid)
         if not is_positive_definite(self.sigma):
@@ -116,7 +118,7 @@ class RSR(ProjectingClassifier):
         self._fit_projector(rows)
         descriptors = self._describe(rows)
         self.kernel_ = SteinKernel.fit(
-            descriptors, self.sigma, self.pool == "product", find_device(self.device)
+            to_device(descriptors, self.device), self.sigma, self.pool == "product"
         )
         return Dictionary.of_kernel(self.kernel_.gram(descriptors))
 

@@ -4,14 +4,14 @@ import random
 import traceback
 import warnings
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from euler_bench.classifiers.inputs import allow_one_sample_a_class
 from euler_bench.data.dataset import Dataset
@@ -27,6 +27,7 @@ from euler_bench.experiments.record import Outcome, Tuning
 from euler_bench.experiments.tasks import Failure, Reply, Task
 from euler_bench.experiments.tuning import tune
 from euler_bench.numerics.stopwatch import timed
+from euler_bench.numerics.threads import limit_threads, watching
 from euler_bench.protocols.method import Method
 
 importer = Importer()
@@ -49,16 +50,19 @@ class _Answers(NamedTuple):
     seconds: float = 0
 
 
-def evaluate(task: Task, dataset: Dataset, threads: int = 1) -> Iterator[Reply]:
+def evaluate(
+    task: Task, dataset: Dataset, threads: int = 1, report: Callable[[str, float], None] = lambda *_: None
+) -> Iterator[Reply]:
+    """`report` is told a record's key and the share of its test samples that are done, now and then."""
     train, test = task.split.train, task.split.test
-    inputs = Inputs(dataset.samples[train], dataset.samples[test], task.preprocessing, task.device)
+    inputs = Inputs(dataset.samples[train], dataset.samples[test], task.preprocessing)
     evaluation, applied = _Evaluation(task, dataset.labels[train], threads), None
     for key, method in task.methods.items():
         if (corruption := task.corruptions.get(key)) and corruption != applied:
             inputs, applied = inputs.testing(tested_samples(dataset, test, corruption, task.seed)), corruption
         reply: Outcome | Failure
         try:
-            reply = evaluation.measure(key, inputs)
+            reply = evaluation.measure(key, inputs, partial(report, key))
         except (Exception, SystemExit) as error:
             reply = Failure(_describe(error, method), "".join(traceback.format_exception(error)))
         yield key, reply
@@ -71,7 +75,7 @@ class _Evaluation:
         self._uses = Counter(map(method_identity, task.methods.values()))
         self._kept: dict[str, _Fitted] = {}
 
-    def measure(self, key: str, inputs: Inputs) -> Outcome:
+    def measure(self, key: str, inputs: Inputs, report: Callable[[float], None]) -> Outcome:
         method = self._task.methods[key]
         with warnings.catch_warnings(record=True) as caught:
             allow_one_sample_a_class()
@@ -81,7 +85,8 @@ class _Evaluation:
             if own_code != self._task.own_code[key]:
                 raise RuntimeError("its source changed as the run began; run the command again")
             fitted = self._fitted(method, inputs)
-            answers = self._test(fitted, method, inputs)
+            with watching(report):
+                answers = self._test(fitted, method, inputs)
         shared = inputs.prepared(method.takes)
         gaps = None if answers.gap is None else np.asarray(answers.gap, float)
         return Outcome(
@@ -121,17 +126,17 @@ class _Evaluation:
         return replace(fitted, tuning=tuning, seconds=seconds + fitted.seconds)
 
     def _fit(self, method: Method, inputs: Inputs, labels: np.ndarray) -> _Fitted:
-        with threadpool_limits(1):  # so that rounding does not depend on --jobs
+        with limit_threads(1):  # so that rounding does not depend on --jobs
             train = inputs.training(method.takes)
         estimator = _build(method, self._task)
         parameters = resolved_parameters(estimator)
-        with threadpool_limits(self._threads):
+        with limit_threads(self._threads):
             return _Fitted(estimator, parameters, timed(estimator.fit, train, labels.copy())[1])
 
     def _test(self, fitted: _Fitted, method: Method, inputs: Inputs) -> _Answers:
-        with threadpool_limits(1):
+        with limit_threads(1):
             test = inputs.tested(method.takes)
-        with threadpool_limits(self._threads):
+        with limit_threads(self._threads):
             answers, seconds = timed(_classify, fitted.estimator, test)
         return answers._replace(
             labels=_checked(answers.labels, len(test), len(self._classes)), seconds=seconds

@@ -10,7 +10,6 @@ from euler_bench.data.dataset import Dataset
 from euler_bench.features.corruption import corrupt
 from euler_bench.features.pca import Projector
 from euler_bench.features.resize import downsampled_shape, resize
-from euler_bench.numerics.devices import find_device
 from euler_bench.numerics.stopwatch import timed
 from euler_bench.protocols.cell import Corruption
 
@@ -33,11 +32,9 @@ def tested_samples(
 class Inputs:
     """The resize and the PCA are done once, however many methods take them."""
 
-    def __init__(
-        self, train: np.ndarray, test: np.ndarray, parameters: Mapping[str, Any], device: str = "cpu"
-    ) -> None:
+    def __init__(self, train: np.ndarray, test: np.ndarray, parameters: Mapping[str, Any]) -> None:
         """`parameters` holds `dimensions` and `centre` for pca, `pixels` for downsample, or nothing."""
-        self._samples, self._parameters, self._device = (train, test), parameters, device
+        self._samples, self._parameters = (train, test), parameters
 
     def training(self, form: str) -> np.ndarray:
         return _own_copy(self.prepared(form).samples[0], form)
@@ -57,7 +54,7 @@ class Inputs:
 
     def testing(self, test: np.ndarray) -> "Inputs":
         """With other test samples, and the same PCA."""
-        other = Inputs(self._samples[0], test, self._parameters, self._device)
+        other = Inputs(self._samples[0], test, self._parameters)
         if "_pca" in vars(self):
             other._pca = self._pca
         return other
@@ -65,7 +62,7 @@ class Inputs:
     def holding_out(self, held: np.ndarray) -> "Inputs":
         """The training samples alone, with those that the mask picks in the place of test samples."""
         train = self._samples[0]
-        return Inputs(train[~held], train[held], self._parameters, self._device)
+        return Inputs(train[~held], train[held], self._parameters)
 
     @cached_property
     def _downsampled(self) -> Prepared:
@@ -75,8 +72,7 @@ class Inputs:
 
     @cached_property
     def _pca(self) -> tuple[Projector, float]:
-        dimensions, device = self._parameters["dimensions"], find_device(self._device)
-        return timed(lambda: Projector.fit(_rows(self._samples[0]), dimensions, device))
+        return timed(lambda: Projector.fit(_rows(self._samples[0]), self._parameters["dimensions"]))
 
     @cached_property
     def _projected(self) -> Prepared:

@@ -98,6 +98,9 @@ def _run(jobs: Mapping[str, Job], n_stored: int, workspace: Workspace) -> dict[s
     done: dict[str, Record | Failure] = {}
     with Progress(costs, workspace.tell) as progress, closing(workspace.executor(tasks, datasets)) as replies:
         for key, reply in replies:
+            if isinstance(reply, float):
+                progress.advance(key, reply)
+                continue
             done[key] = reply if isinstance(reply, Failure) else _keep(jobs[key].record(reply), workspace)
             progress.finish(key)
     return done

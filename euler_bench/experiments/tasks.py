@@ -49,8 +49,9 @@ class Failure:
     traceback: str = ""
 
 
-Reply = tuple[str, Outcome | Failure]  # a record's key, and what became of it
+# A record's key, and what became of it or, before that, the share of it that is done.
+Reply = tuple[str, Outcome | Failure | float]
 
-# Starts tasks in the order given, on data sets keyed by fingerprint, and yields one reply for each method of
-# each task, in any order. Closing the generator stops the work. `evaluation.evaluate` runs one task.
+# Starts tasks in the order given, on data sets keyed by fingerprint, and yields a last reply for each method
+# of each task, in any order. Closing the generator stops the work. `evaluation.evaluate` runs one task.
 Executor = Callable[[Sequence[Task], Mapping[str, Dataset]], Generator[Reply, None, None]]

@@ -1,15 +1,15 @@
 """Exact principal axes of real or complex rows."""
 
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
-from scipy.linalg import blas, eigh, svd
+from scipy.linalg import blas, eigh, qr, svd
 
-from euler_bench.numerics.devices import CPU, Device
+from euler_bench.numerics.devices import beside, is_on_host, namespace, to_host
 from euler_bench.numerics.threads import one_blas_thread
 
+_CHUNK = 4096  # rows that are centred at once
 _ROUNDING = 1e-13  # of a length, relative to the data's
 _RESOLVED = 1e-10  # the smallest eigenvalue, relative to the largest, for which a Gram matrix will do
 
@@ -20,49 +20,56 @@ class Projector:
 
     mean: np.ndarray
     axes: np.ndarray
-    device: Device = CPU
+    adjoint: Any  # of the axes, on the device that had the training rows
 
     @classmethod
     @one_blas_thread()
-    def fit(cls, rows: np.ndarray, n_components: int, device: Device = CPU) -> Self:
+    def fit(cls, rows: Any, n_components: int) -> Self:
         """The top `n_components` axes of the centred rows. Where they have fewer, the axes span the rows."""
-        mean = rows.mean(axis=0, dtype=np.result_type(rows, np.float64))
-        centred = rows - mean
-        noise = _ROUNDING * np.sqrt(len(rows)) * np.linalg.norm(mean)  # what centring leaves in equal rows
-        axes = _strongest_axes(centred, min(n_components, len(rows) - 1, rows.shape[1]), noise, device)
-        if len(axes) < min(n_components, rows.shape[1]):
-            axes = _with_direction(axes, mean, _ROUNDING * np.linalg.norm(rows))
-        return cls(mean, axes, device)
+        xp, (count, length) = namespace(rows), rows.shape
+        rows = xp.astype(rows, xp.result_type(rows.dtype, xp.float64), copy=False)
+        mean = to_host(xp.mean(rows, axis=0))
+        noise = _ROUNDING * np.sqrt(count) * np.linalg.norm(mean)  # what centring leaves in equal rows
+        axes = _strongest_axes(rows, beside(rows, mean), min(n_components, count - 1, length), noise)
+        if len(axes) < min(n_components, length):
+            axes = _with_direction(axes, mean, _ROUNDING * np.linalg.norm(to_host(rows)))
+        return cls(mean, axes, beside(rows, axes.conj().T))
 
     @one_blas_thread()
     def project(self, rows: np.ndarray, *, centre: bool = False) -> np.ndarray:
         """Coordinates along the axes. The SRC literature's convention is to leave the mean in."""
-        return self.device.product(rows - self.mean if centre else rows, self._adjoint)
+        rows = np.asarray(rows - self.mean if centre else rows, np.result_type(rows, self.axes))
+        return to_host(beside(self.adjoint, rows) @ self.adjoint)
 
     @one_blas_thread()
     def project_back(self, coordinates: np.ndarray, *, centre: bool = False) -> np.ndarray:
-        return self.device.product(coordinates, self.axes) + (self.mean if centre else 0)
+        return coordinates @ self.axes + (self.mean if centre else 0)
 
     def rebuild(self, rows: np.ndarray) -> np.ndarray:
         """μ + VVᴴ(x − μ): the rows as the axes can express them."""
         return self.project_back(self.project(rows, centre=True), centre=True)
 
-    @cached_property
-    def _adjoint(self) -> np.ndarray:
-        return self.axes.conj().T
 
-
-def _strongest_axes(centred: np.ndarray, count: int, noise: float, device: Device) -> np.ndarray:
+def _strongest_axes(rows: Any, mean: Any, count: int, noise: float) -> np.ndarray:
     """`count` of them, or as many as have a singular value above rounding."""
     if not count:
-        return centred[:0]
-    wide = len(centred) < centred.shape[1]
-    values, vectors = _top_eigenpairs(centred, wide, count, device)
+        return to_host(rows[:0])
+    # The smaller of the two Gram matrices has the same eigenvalues as the other.
+    if wide := len(rows) < rows.shape[1]:
+        centred = rows - mean
+        gram = _scatter(centred.T)
+    else:
+        gram = sum(_scatter(rows[start : start + _CHUNK] - mean) for start in range(0, len(rows), _CHUNK))
+    values, vectors = _top_eigenpairs(gram, count)
     if values[0] > max(_RESOLVED * values[-1], noise**2):
-        values, vectors = values[::-1], np.ascontiguousarray(vectors[:, ::-1])
-        return device.product((vectors / np.sqrt(values)).T, centred) if wide else vectors.T
+        values, vectors = values[::-1], np.ascontiguousarray(vectors[:, ::-1].conj().T)
+        return to_host(beside(rows, vectors.conj() / np.sqrt(values)[:, None]) @ centred) if wide else vectors
     # A Gram matrix squares the spread of scales, and would lose a feature whose unit is small.
-    _, lengths, axes = svd(centred, full_matrices=False, check_finite=False)
+    triangle = to_host(rows[:0])
+    for start in range(0, len(rows), _CHUNK):
+        triangle = np.vstack([triangle, to_host(rows[start : start + _CHUNK] - mean)])
+        triangle = triangle if wide else qr(triangle, mode="r", check_finite=False)[0][: rows.shape[1]]
+    _, lengths, axes = svd(triangle, full_matrices=False, check_finite=False)
     return axes[: min(count, np.sum(lengths > max(_ROUNDING * lengths[0], noise)))].copy()
 
 
@@ -74,18 +81,19 @@ def _with_direction(axes: np.ndarray, vector: np.ndarray, noise: float) -> np.nd
     return np.vstack([axes, vector / length]) if length > noise else axes
 
 
-def _top_eigenpairs(
-    centred: np.ndarray, wide: bool, count: int, device: Device
-) -> tuple[np.ndarray, np.ndarray]:
-    """In rising order, of the smaller of the two Gram matrices: both have the same eigenvalues."""
-    size = min(centred.shape)
-    first = size - count
-    if not device.is_host:
-        pair = (centred.conj(), centred.T) if wide else (centred.T, centred.conj())
-        values, vectors = device.eigh(device.product(*pair))
-        return values[first:], vectors[:, first:]
-    if np.iscomplexobj(centred):
-        triangle = blas.zherk(1.0, centred.T, trans=2 * wide, lower=True)
-    else:
-        triangle = blas.dsyrk(1.0, centred.T, trans=wide, lower=True)
-    return eigh(triangle, subset_by_index=(first, size - 1), overwrite_a=True)
+def _scatter(rows: Any) -> Any:
+    """rowsᴴ · rows. On the CPU, only its lower triangle."""
+    if not is_on_host(rows):
+        return namespace(rows).conj(rows).T @ rows
+    product = blas.zherk if np.iscomplexobj(rows) else blas.dsyrk
+    if rows.flags.f_contiguous:
+        return product(1.0, rows, trans=2, lower=True)
+    return product(1.0, rows.T).T  # BLAS would copy rows that are in C's order
+
+
+def _top_eigenpairs(gram: Any, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """In rising order."""
+    if is_on_host(gram):
+        return eigh(gram, subset_by_index=(len(gram) - count, len(gram) - 1), overwrite_a=True)
+    values, vectors = namespace(gram).linalg.eigh(gram)
+    return to_host(values[-count:]), to_host(vectors[:, -count:])

@@ -27,8 +27,10 @@ class PixelScale(NamedTuple):
 
     def apply(self, rows: np.ndarray) -> np.ndarray:
         """In double precision."""
-        floats = np.asarray(rows, float)
-        return floats if self == (0, 1) else (floats - self.black) / (self.white - self.black)
+        if self == (0, 1):
+            return np.asarray(rows, float)
+        floats = np.subtract(rows, self.black, dtype=float)
+        return np.divide(floats, self.white - self.black, out=floats)
 
     def check(self, rows: np.ndarray) -> None:
         """Tell images that are evidently on another scale."""

@@ -1,6 +1,7 @@
 """The Stein kernel between sets of covariance descriptors, or of vectors."""
 
 import itertools
+from functools import partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from euler_bench.features.covariance import FEATURES
 from euler_bench.features.determinant import determinant
 from euler_bench.numerics.compiled import compiled, inlined
-from euler_bench.numerics.devices import CPU, Device
+from euler_bench.numerics.devices import beside, is_on_host, to_host
 
 _LANES = 64  # pairs that are factored side by side, so that every step is a vector instruction
 _GPU_PAIRS = 2**21  # at a time: about 1 GB
@@ -18,33 +19,31 @@ _ROWS, _COLUMNS = np.tril_indices(FEATURES)
 class SteinKernel(NamedTuple):
     """k(X, Y) = exp(−σS), S = log det((X+Y)/2) − ½ log det(XY), averaged over the cells."""
 
-    tiles: np.ndarray  # (tiles, cells, 28 × lanes): halved lower triangles of the training set
+    tiles: Any  # (tiles, cells, 28 × lanes): halved lower triangles of the training set
     scales: np.ndarray  # (tiles, cells, lanes): √det
     size: int
     sigma: float
     product: bool  # multiply the cells' kernels rather than average them
-    device: Device
 
     @classmethod
-    def fit(cls, descriptors: np.ndarray, sigma: float, product: bool = False, device: Device = CPU) -> Self:
-        """Lay out the (n, cells, 7, 7) descriptors that others will be compared with."""
+    def fit(cls, descriptors: Any, sigma: float, product: bool = False) -> Self:
+        """Lay out the (n, cells, 7, 7) descriptors that others will be compared with, on their device."""
         count, cells = descriptors.shape[:2]
         padded = np.minimum(np.arange(-(-count // _LANES) * _LANES), count - 1).reshape(-1, _LANES)
-        halves, scales = _pack(descriptors)
+        halves, scales = _pack(to_host(descriptors))
         tiles = np.ascontiguousarray(halves[padded].transpose(0, 2, 3, 1)).reshape(len(padded), cells, -1)
         return cls(
-            tiles,
+            beside(descriptors, tiles),
             np.ascontiguousarray(scales[padded].transpose(0, 2, 1)),
             count,
             float(sigma),
             product,
-            device,
         )
 
     def __call__(self, descriptors: np.ndarray) -> np.ndarray:
         """The (len(descriptors), size) kernel values."""
         out = np.full((len(descriptors), len(self.tiles) * _LANES), float(self.product))
-        if self.device.is_host:
+        if is_on_host(self.tiles):
             _pool_cells(*_pack(descriptors), self.tiles, self.scales, self.sigma, self.product, out)
         else:
             out = self._pool_on_device(*_pack(descriptors), out)
@@ -52,7 +51,7 @@ class SteinKernel(NamedTuple):
 
     def gram(self, descriptors: np.ndarray) -> np.ndarray:
         """The kernel among the descriptors that it was fitted on, at half the cost on the CPU."""
-        if not self.device.is_host:
+        if not is_on_host(self.tiles):
             return self(descriptors)
         out = np.empty((self.size, self.size))
         for tile, start in enumerate(range(0, self.size, _LANES), 1):
@@ -62,8 +61,8 @@ class SteinKernel(NamedTuple):
         return out
 
     def _pool_on_device(self, halves: np.ndarray, scales: np.ndarray, out: np.ndarray) -> np.ndarray:
-        cells, width, put = halves.shape[1], out.shape[1], self.device.put
-        by_entry = self.tiles.reshape(len(self.tiles), cells, -1, _LANES).transpose(1, 2, 0, 3)
+        cells, width, put = halves.shape[1], out.shape[1], partial(beside, self.tiles)
+        by_entry = to_host(self.tiles).reshape(len(self.tiles), cells, -1, _LANES).transpose(1, 2, 0, 3)
         theirs = put(by_entry.reshape(cells, -1, 1, width))
         their_scales = put(self.scales.transpose(1, 0, 2).reshape(cells, width))
         ours, our_scales, pooled = (
@@ -77,7 +76,7 @@ class SteinKernel(NamedTuple):
             determinants = determinant(ours[cell, :, at] + theirs[cell])
             values = (our_scales[cell, at] * their_scales[cell] / determinants) ** self.sigma
             pooled[at] = _pool(pooled[at], values, self.product)
-        return self.device.get(pooled)
+        return to_host(pooled)
 
 
 def rank_one_kernel(first: np.ndarray, second: np.ndarray, sigma: float) -> np.ndarray:

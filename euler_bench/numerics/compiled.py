@@ -2,11 +2,15 @@
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numba
+import numpy as np
+from filelock import FileLock
+from numba.core.caching import FunctionCache
 from numba.extending import overload, register_jitable
 
 # Sums may be reordered, which lets them vectorise. NaN and infinity keep their meaning.
@@ -17,14 +21,22 @@ _OPTIONS: dict[str, Any] = {
 }
 
 
+class _SharedCache(FunctionCache):
+    """numba's own has no lock, so two processes can mix up its files; and a full disk fails the run."""
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError), FileLock(Path(self.cache_path, "euler-bench.lock"), timeout=10):
+            super().save_overload(sig, data)
+
+
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile on first use, and keep the machine code on disk."""
     # numba's cache notices a change only in the function's own file, so its name carries the folder's hash.
     function.__qualname__ += "_" + _folder_digest(function.__module__.split(".")[1])
-    try:
-        return numba.njit(function, cache=True, **_OPTIONS)
-    except RuntimeError:  # no writable folder for the cache
-        return numba.njit(function, **_OPTIONS)
+    dispatcher: Any = numba.njit(function, **_OPTIONS)
+    with suppress(RuntimeError):  # no writable folder for the cache
+        dispatcher._cache = _SharedCache(function)
+    return dispatcher
 
 
 def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -45,6 +57,18 @@ def _squared_without_a_root(x: Any) -> Any:
         return x.real * x.real + x.imag * x.imag
 
     return implementation
+
+
+def number_like(kind: Any, real: Any, imaginary: Any) -> Any:
+    """In double precision: complex if `kind` is, and otherwise the real part."""
+    return complex(real, imaginary) if isinstance(kind, complex) else float(real)
+
+
+@overload(number_like, jit_options={"forceinline": True})
+def _number_by_type(kind, real, imaginary):  # type: ignore[no-untyped-def]  # numba compares the signatures
+    if isinstance(kind, numba.types.Complex):
+        return lambda kind, real, imaginary: complex(np.float64(real), np.float64(imaginary))
+    return lambda kind, real, imaginary: np.float64(real)
 
 
 @cache

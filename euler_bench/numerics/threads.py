@@ -4,21 +4,65 @@ BLAS sums in another order when it has more threads. So it gets one, and whole b
 side on as many threads as it was allowed (by OMP_NUM_THREADS or threadpoolctl, else all cores).
 """
 
+import os
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextvars import ContextVar
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy.linalg  # noqa: F401  (SciPy has a BLAS of its own, which must be loaded to be found)
-from threadpoolctl import ThreadpoolController
-
-from euler_bench.numerics.devices import CPU, Device
+from joblib import cpu_count
+from threadpoolctl import ThreadpoolController, threadpool_limits
 
 Arrays = tuple[np.ndarray, ...]
 
-_SMALLEST_BLOCK, _LARGEST_BLOCK = 100, 256
-_GPU_BLOCK = 4096  # with fewer, a GPU waits for its kernels to be launched
+_BLOCK_BYTES = 32_000_000  # of one array; the work on a block holds up to ten
+
+_watcher: ContextVar[Callable[[float], None]] = ContextVar("watcher", default=lambda _: None)
+_stated_limit: ContextVar[int | None] = ContextVar("limit", default=None)
+
+
+class BlockSizes(NamedTuple):
+    least: int = 100
+    most: int = 256
+
+
+_USUAL = BlockSizes()
+
+
+def block_sizes(row_bytes: int) -> BlockSizes:
+    """For work whose widest array has so many bytes a row."""
+    return BlockSizes(*(min(size, max(1, _BLOCK_BYTES // row_bytes)) for size in _USUAL))
+
+
+@contextmanager
+def limit_threads(count: int) -> Iterator[None]:
+    """For every library, and for `map_blocks` even where BLAS cannot be told."""
+    with _holding(_stated_limit, count), threadpool_limits(count):
+        yield
+
+
+def watching(watcher: Callable[[float], None]) -> AbstractContextManager[None]:
+    """Within this, `map_blocks` tells the watcher what share of its rows is done."""
+    return _holding(_watcher, watcher)
+
+
+@contextmanager
+def _holding(variable: ContextVar[Any], value: Any) -> Iterator[None]:
+    token = variable.set(value)
+    try:
+        yield
+    finally:
+        variable.reset(token)
+
+
+def _threads_without_blas() -> int:
+    """threadpoolctl cannot see Apple's Accelerate."""
+    asked = os.environ.get("OMP_NUM_THREADS", "")
+    return _stated_limit.get() or (int(asked) if asked.isdecimal() else 0) or cpu_count()
 
 
 class _SharedLimit:
@@ -33,9 +77,8 @@ class _SharedLimit:
     def __call__(self) -> Iterator[int]:
         with self._lock:
             if not self._callers:
-                self._allowed = min(
-                    (library.num_threads for library in self._blas.lib_controllers), default=1
-                )
+                counts = [library.num_threads for library in self._blas.lib_controllers]
+                self._allowed = min(counts) if counts else _threads_without_blas()
                 if self._allowed > 1:
                     self._undo.enter_context(self._blas.limit(limits=1))
             self._callers += 1
@@ -51,9 +94,9 @@ class _SharedLimit:
 one_blas_thread = _SharedLimit()
 
 
-def map_blocks(work: Callable[[slice], Arrays], count: int, device: Device = CPU) -> list[np.ndarray]:
+def map_blocks(work: Callable[[slice], Arrays], count: int, sizes: BlockSizes = _USUAL) -> list[np.ndarray]:
     """Call `work` on consecutive blocks of `count` rows, and join each of the arrays that it returns."""
-    size = min(max(-(-count // 4), _SMALLEST_BLOCK), _LARGEST_BLOCK) if device.is_host else _GPU_BLOCK
+    size = min(max(-(-count // 4), sizes.least), sizes.most)
     blocks = [slice(start, start + size) for start in range(0, max(count, 1), size)]
     joined: list[np.ndarray] = []
     with one_blas_thread() as threads, ExitStack() as cleanup:
@@ -66,4 +109,5 @@ def map_blocks(work: Callable[[slice], Arrays], count: int, device: Device = CPU
             joined = joined or [np.empty((count, *part.shape[1:]), part.dtype) for part in parts]
             for whole, part in zip(joined, parts, strict=True):
                 whole[block] = part
+            _watcher.get()(min(1.0, block.stop / max(count, 1)))
     return joined

@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from euler_bench.numerics.compiled import compiled, inlined
-from euler_bench.solvers.dictionary import ROUNDING, Dictionary
+from euler_bench.solvers.dictionary import Dictionary
+from euler_bench.solvers.duplicates import ROUNDING
 from euler_bench.solvers.problems import Attempt, Problems, Solution
 from euler_bench.solvers.rows import add_rows, add_scaled, add_squared, clear, padded
 
@@ -19,7 +20,7 @@ _GROUPS = 16  # a pass over all atoms proposes the worst violator of each group:
 _KEPT_VIOLATION = 0.3  # what a candidate must still show, of the worst violation, when its turn comes
 _MOST_MISSES = 4  # candidates that fail that test before the rest are given up as stale
 _SMALLEST_PIVOT = 1e-13  # relative to the atom's squared length
-_NUMBER_BITS = 2**15 - 1  # room for MAX_ATOMS
+_NUMBER_BITS = 2**15 - 1  # room for MAX_GRAM
 
 
 class _Support(NamedTuple):

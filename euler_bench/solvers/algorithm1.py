@@ -23,7 +23,7 @@ def iterates(
     for _ in range(MAX_STEPS):
         previous, moduli = code, abs(code)
         moduli[moduli < _NEGLIGIBLE * moduli.max()] = 0
-        if atoms is None or signal is None or atoms.shape[1] > len(atoms):  # Eq. 14
+        if atoms is None or signal is None or (atoms.shape[1] > len(atoms) and dictionary.has_gram):  # Eq. 14
             code = moduli * _ridge_solve(dictionary.gram.T * moduli, alpha, correlations)
         else:  # Eq. 16
             adjoint = atoms.conj()
@@ -39,7 +39,7 @@ def solve(dictionary: Dictionary, problems: Problems, attempt: Attempt) -> Solut
     for n, correlations in enumerate(problems.correlations):
         steps = iterates(dictionary, correlations, None if signals is None else signals[n], problems.alpha)
         codes[n] = deque(steps, maxlen=1).pop()
-    return Solution(codes, problems.gaps(codes, problems.slopes(codes, dictionary.gram_chain)))
+    return Solution(codes, problems.gaps(codes, problems.slopes(codes, dictionary)))
 
 
 def _ridge_solve(matrix: np.ndarray, alpha: float, target: np.ndarray) -> np.ndarray:

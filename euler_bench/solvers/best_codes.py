@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from euler_bench.numerics.devices import Device
 from euler_bench.solvers.dictionary import Dictionary
 from euler_bench.solvers.problems import Attempt, Problems, Solver
 
@@ -10,8 +9,8 @@ from euler_bench.solvers.problems import Attempt, Problems, Solver
 class BestCodes:
     """A signal is open while its gap is above its goal."""
 
-    def __init__(self, dictionary: Dictionary, problems: Problems, goals: np.ndarray, device: Device) -> None:
-        self._dictionary, self._problems, self._goals, self._device = dictionary, problems, goals, device
+    def __init__(self, dictionary: Dictionary, problems: Problems, goals: np.ndarray) -> None:
+        self._dictionary, self._problems, self._goals = dictionary, problems, goals
         self.codes = np.zeros(problems.correlations.shape, problems.correlations.dtype)
         # Zero is the exact code where no atom's correlation passes α.
         self.gaps = np.where((abs(problems.correlations) > problems.alpha).any(axis=1), np.inf, 0.0)
@@ -24,12 +23,8 @@ class BestCodes:
         if not len(rows):
             return False
         whole = len(rows) == len(self._problems)  # the usual case, in which nothing is copied
-        problems, start = (
-            (self._problems, self.codes) if whole else (self._problems.take(rows), self.codes[rows])
-        )
-        codes, gaps = solver(
-            self._dictionary, problems, Attempt(start, self._goals[rows], atoms, self._device)
-        )
+        attempt = Attempt(self.codes if whole else self.codes[rows], self._goals[rows], atoms)
+        codes, gaps = solver(self._dictionary, self._problems.take(rows), attempt)
         better = gaps < self.gaps[rows]  # false for NaN, which therefore never gets in
         if whole and better.all():
             self.codes, self.gaps = codes, gaps

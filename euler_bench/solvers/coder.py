@@ -1,18 +1,20 @@
 """Sparse codes with certificates: which solver gets which signal."""
 
 import math
+from functools import partial
 from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from euler_bench.numerics.devices import CPU, Device, find_device
-from euler_bench.numerics.threads import map_blocks, one_blas_thread
-from euler_bench.solvers import active_set, algorithm1, huber, newton
-from euler_bench.solvers.admm import rounds
+from euler_bench.numerics.devices import check_device
+from euler_bench.numerics.threads import BlockSizes, block_sizes, map_blocks, one_blas_thread
+from euler_bench.solvers import algorithm1, exact, huber
+from euler_bench.solvers.admm import batched, rounds
 from euler_bench.solvers.best_codes import BestCodes
-from euler_bench.solvers.dictionary import ROUNDING, Dictionary
+from euler_bench.solvers.dictionary import Dictionary
+from euler_bench.solvers.duplicates import ROUNDING
 from euler_bench.solvers.problems import Problems, Solver
 
 SOLVERS = ("auto", "active-set", "admm", "algorithm1")
@@ -54,15 +56,13 @@ def sparse_code(
         )
     dtype = complex if np.iscomplexobj(atoms) or np.iscomplexobj(rows) else float
     with one_blas_thread():
-        coder = Coder(
-            Dictionary.of_atoms(np.asarray(atoms, dtype)), alpha, tol, solver, device=find_device(device)
-        )
+        coder = Coder(Dictionary.of_atoms(np.asarray(atoms, dtype)), alpha, tol, solver, device=device)
 
     def code(block: slice) -> SparseCodes:
         result = coder.code(coder.pose(np.asarray(rows[block], dtype)))
         return result._replace(codes=coder.dictionary.restore(result.codes))
 
-    return SparseCodes(*map_blocks(code, len(rows), coder.device))
+    return SparseCodes(*map_blocks(code, len(rows), coder.blocks))
 
 
 def check_positive(**settings: Any) -> None:
@@ -87,10 +87,18 @@ class Coder:
         tol: float,
         solver: str = "auto",
         with_errors: bool = False,
-        device: Device = CPU,
+        device: str = "cpu",
     ) -> None:
+        check_device(device)
         self.dictionary, self.alpha, self.tol = dictionary, float(alpha), float(tol)
         self.solver, self.with_errors, self.device = solver, with_errors, device
+
+    @property
+    def blocks(self) -> BlockSizes:
+        """How many signals to code at once."""
+        sizes = block_sizes(self.dictionary.size * (16 if self.dictionary.is_complex else 8))
+        # With fewer, a GPU waits for its kernels to be launched.
+        return sizes if self.device == "cpu" else BlockSizes(16 * sizes.most, 16 * sizes.most)
 
     def pose(self, signals: np.ndarray) -> Problems:
         if self.with_errors:  # the slopes at z = 0, once e has taken what it can
@@ -105,13 +113,13 @@ class Coder:
         """Codes over the dictionary's distinct atoms."""
         if not np.isfinite(problems.energies).all():
             raise ValueError("the signals are so large that their squares overflow; scale them down")
-        best = BestCodes(self.dictionary, problems, self._goals(problems), self.device)
+        best = BestCodes(self.dictionary, problems, self._goals(problems))
         if self.with_errors:
             best.improve(huber.solve, best.open_rows(), range(self.dictionary.size + 1))
         elif self.solver == "auto":
             self._route(best)
         else:
-            named = {"active-set": self._exact, "admm": rounds.solve, "algorithm1": algorithm1.solve}
+            named = {"active-set": exact.solve, "admm": self._admm, "algorithm1": algorithm1.solve}
             best.improve(named[self.solver], best.open_rows(), range(self.dictionary.size + 1))
         return SparseCodes(best.codes, best.gaps, best.gaps <= self.tol)
 
@@ -121,25 +129,26 @@ class Coder:
         return np.maximum(self.tol, np.minimum(floors, _WORST_FLOOR))
 
     @property
-    def _exact(self) -> Solver:
-        return newton.solve if self.dictionary.is_complex else active_set.solve
+    def _admm(self) -> Solver:
+        return rounds.solve if self.device == "cpu" else partial(batched.solve, device=self.device)
 
     def _route(self, best: BestCodes) -> None:
         """An exact solver's work grows with the cube of the atoms in use, and ADMM's only linearly.
 
         So the exact one takes the small codes, ADMM the large ones, and the exact one whatever ADMM leaves.
+        Without a Gram matrix, ADMM is the quicker even for small codes.
         """
         dictionary, small, rows = self.dictionary, self._small_code(), best.open_rows()
         largest = dictionary.size if dictionary.is_complex else dictionary.dimensions
-        are_small = small >= largest
-        if not are_small:  # the first signals stand for the block
+        are_small = dictionary.has_gram and small >= largest
+        if dictionary.has_gram and not are_small:  # the first signals stand for the block
             probes, rows = rows[:_PROBES], rows[_PROBES:]
-            are_small = best.improve(self._exact, probes, range(small + 1))
+            are_small = best.improve(exact.solve, probes, range(small + 1))
         if are_small:
-            best.improve(self._exact, rows, range(small * 3 // 2 + 1))
-        fewest = _NEWTON_FROM_ROUGH + 1 if dictionary.is_complex else 0
-        best.improve(rounds.solve, best.open_rows(), range(fewest, max(fewest, dictionary.size) + 1))
-        best.improve(self._exact, best.open_rows(), range(dictionary.size + 1))
+            best.improve(exact.solve, rows, range(small * 3 // 2 + 1))
+        fewest = _NEWTON_FROM_ROUGH + 1 if dictionary.is_complex and dictionary.has_gram else 0
+        best.improve(self._admm, best.open_rows(), range(fewest, max(fewest, dictionary.size) + 1))
+        best.improve(exact.solve, best.open_rows(), range(dictionary.size + 1))
 
     def _small_code(self) -> int:
         """The number of atoms in use at which the exact solver costs about as much as ADMM."""
@@ -147,9 +156,8 @@ class Coder:
         if dictionary.is_complex:
             return _NEWTON_FROM_ZERO
         if dictionary.atoms is None:
-            return int(10 * math.sqrt(dictionary.size)) if self.device.is_host else 32
-        # Raw samples are far more alike than a kernel's, and ADMM needs many more steps on them.
-        return max(256, int(10 * math.sqrt(dictionary.dimensions)))
+            return int(10 * math.sqrt(dictionary.size)) if self.device == "cpu" else 32
+        return max(210, int(10 * math.sqrt(dictionary.dimensions)))
 
 
 def _matrix(name: str, values: ArrayLike) -> np.ndarray:

@@ -8,7 +8,7 @@ the atoms, and a small lasso with the true Hessian on those atoms gives the step
 import numpy as np
 from scipy.optimize import brentq
 
-from euler_bench.solvers import active_set
+from euler_bench.solvers import exact
 from euler_bench.solvers.dictionary import Dictionary, sparse_product
 from euler_bench.solvers.problems import Attempt, Problems, Solution
 
@@ -22,7 +22,7 @@ def solve(dictionary: Dictionary, problems: Problems, attempt: Attempt) -> Solut
     atoms, alpha = dictionary.atoms, problems.alpha
     assert atoms is not None
     # Where a share μ of the pixels fits, the plain lasso at α/μ is near.
-    codes = _lasso(dictionary, _FIRST_SHARE * problems.signals @ atoms.T, alpha, attempt) / _FIRST_SHARE
+    codes = _lasso(dictionary, _FIRST_SHARE * problems.signals @ atoms.T, alpha) / _FIRST_SHARE
     gaps, damping = np.empty(len(codes)), np.full(len(codes), _FIRST_DAMPING)
     rows = np.arange(len(codes))
     for rounds_left in range(_MOST_ROUNDS, -1, -1):
@@ -34,27 +34,25 @@ def solve(dictionary: Dictionary, problems: Problems, attempt: Attempt) -> Solut
             break
         rows, misfits, slopes = rows[going], misfits[going], slopes[going]
         shares = np.maximum(np.mean(abs(misfits) < alpha, axis=1, keepdims=True), 0.01)
-        proposed = _lasso(
-            dictionary, shares * sparse_product(codes[rows], dictionary.gram) + slopes, alpha, attempt
-        )
+        proposed = _lasso(dictionary, shares * dictionary.times_gram(codes[rows]) + slopes, alpha)
         for row, misfit, slope, proposal in zip(rows, misfits, slopes, proposed, strict=True):
             working = np.flatnonzero((codes[row] != 0) | (proposal != 0))
             chosen, code = atoms[working], codes[row, working]
             fitting = chosen.compress(abs(misfit) < alpha, axis=1)
-            hessian = fitting @ fitting.T + damping[row] * dictionary.gram[np.ix_(working, working)]
+            hessian = fitting @ fitting.T + damping[row] * dictionary.gram_of(working)
             local, pull = Dictionary.of_kernel(hessian), code @ hessian + slope[working]
-            move = local.restore(_lasso(local, pull[None, local.kept], alpha, attempt))[0] - code
+            move = local.restore(_lasso(local, pull[None, local.kept], alpha))[0] - code
             step = _best_step(misfit, move @ chosen, code, move, alpha)
             codes[row, working] = code + step * move
             damping[row] = np.clip(damping[row] / (4 if step > 0.9 else max(step, 0.25)), _LEAST_DAMPING, 1)
     return Solution(codes, gaps)
 
 
-def _lasso(dictionary: Dictionary, correlations: np.ndarray, alpha: float, attempt: Attempt) -> np.ndarray:
+def _lasso(dictionary: Dictionary, correlations: np.ndarray, alpha: float) -> np.ndarray:
     """The minimisers of ½zGzᵀ − zcᵀ + α‖z‖₁."""
-    return active_set.solve(
-        dictionary, Problems(correlations, np.ones(len(correlations)), alpha), attempt
-    ).codes
+    count = len(correlations)
+    from_zero = Attempt(np.zeros(correlations.shape), np.full(count, 1e-6), range(dictionary.size + 1))
+    return exact.solve(dictionary, Problems(correlations, np.ones(count), alpha), from_zero).codes
 
 
 def _best_step(

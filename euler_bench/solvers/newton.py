@@ -8,7 +8,8 @@ the fixed point η ← |z| of the same function; here its Hessian is used.
 import numpy as np
 
 from euler_bench.numerics.compiled import compiled, inlined, squared
-from euler_bench.solvers.dictionary import ROUNDING, Dictionary
+from euler_bench.solvers.dictionary import Dictionary
+from euler_bench.solvers.duplicates import ROUNDING
 from euler_bench.solvers.problems import Attempt, Problems, Solution
 
 _ENTRANTS = 3  # violators admitted at a step, at least

@@ -2,13 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import reduce
-from operator import matmul
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from euler_bench.numerics.devices import Device, namespace
+from euler_bench.numerics.devices import namespace
 from euler_bench.solvers.dictionary import Dictionary
 
 
@@ -24,19 +22,19 @@ class Problems:
     def __len__(self) -> int:
         return self.energies.shape[0]
 
-    def take(self, rows: Any) -> Self:
+    def take(self, rows: np.ndarray) -> Self:
+        """Those at these rising indices. If that is all of them, nothing is copied."""
+        if len(rows) == len(self):
+            return self
         signals = None if self.signals is None else self.signals[rows]
         return replace(
             self, correlations=self.correlations[rows], energies=self.energies[rows], signals=signals
         )
 
-    def on(self, device: Device) -> Self:
-        correlations, energies = device.put(self.correlations), device.put(self.energies)
-        return replace(self, correlations=correlations, energies=energies, signals=None)
-
-    def slopes(self, codes: Any, gram_chain: tuple[Any, ...]) -> Any:
+    def slopes(self, codes: np.ndarray, dictionary: Dictionary) -> np.ndarray:
         """c − zG: the correlations of the residuals with the atoms."""
-        return self.correlations - reduce(matmul, gram_chain, codes)
+        fitted = dictionary.times_gram(codes)
+        return np.subtract(self.correlations, fitted, out=fitted)
 
     def objectives(self, codes: Any, slopes: Any) -> tuple[Any, Any]:
         """The primal objective, and the dual one at the residual scaled to be feasible."""
@@ -77,7 +75,6 @@ class Attempt(NamedTuple):
     start: np.ndarray  # (n, atoms) codes
     goals: np.ndarray  # (n,) gaps
     atoms: range  # a code is left unfinished once the number of atoms that it uses is outside this
-    device: Device
 
 
 class Solution(NamedTuple):

@@ -1,8 +1,7 @@
 """Products with a few chosen rows of a matrix, which BLAS cannot do without copying them.
 
-Every kernel takes the first `count` of `rows`, four at a time, over the first `width` columns rounded
-up to whole registers. So `matrix` and the vectors come from `padded`, with zeros past `width`.
-A complex row is passed as its real view, and a pair of real products makes a complex one.
+Every kernel rounds its columns up to whole registers. So matrices and vectors come from `padded`, with zeros
+past their width. A complex row is its real parts and then its imaginary ones, each padded.
 """
 
 from typing import Any
@@ -11,7 +10,17 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from euler_bench.numerics.compiled import inlined
-from euler_bench.solvers.simd import WIDEST_REGISTER_BYTES, lanes, load, multiply_add, splat, store, total
+from euler_bench.solvers.simd import (
+    WIDEST_REGISTER_BYTES,
+    add,
+    lanes,
+    load,
+    multiply_add,
+    splat,
+    store,
+    subtract,
+    total,
+)
 
 
 def padded(count: int, width: int, dtype: DTypeLike) -> np.ndarray:
@@ -62,18 +71,12 @@ def _add_products(four: Any, factor: Any, sums: Any) -> Any:
 
 
 @inlined
-def _write_totals(sums: Any, at: Any, out: np.ndarray, step: int, first: int) -> None:
-    out[at[0] * step + first], out[at[1] * step + first] = total(sums[0]), total(sums[1])
-    out[at[2] * step + first], out[at[3] * step + first] = total(sums[2]), total(sums[3])
-
-
-@inlined
-def _splat_weights(like: np.ndarray, weights: np.ndarray, at: Any, step: int, first: int) -> Any:
+def _splat_weights(like: np.ndarray, weights: np.ndarray, at: Any) -> Any:
     return (
-        splat(like, weights[at[0] * step + first]),
-        splat(like, weights[at[1] * step + first] if at[1] > at[0] else 0.0),
-        splat(like, weights[at[2] * step + first] if at[2] > at[1] else 0.0),
-        splat(like, weights[at[3] * step + first] if at[3] > at[2] else 0.0),
+        splat(like, weights[at[0]]),
+        splat(like, weights[at[1]] if at[1] > at[0] else 0.0),
+        splat(like, weights[at[2]] if at[2] > at[1] else 0.0),
+        splat(like, weights[at[3]] if at[3] > at[2] else 0.0),
     )
 
 
@@ -84,59 +87,15 @@ def _add_weighted(four: Any, weights: Any, out: np.ndarray, column: int) -> None
 
 
 @inlined
-def dots(
-    matrix: np.ndarray, rows: np.ndarray, count: int, width: int, x: np.ndarray, out: np.ndarray
-) -> None:
-    """out[i] = matrix[rows[i]] · x."""
-    for i in range(0, count, 4):
-        at = _four(i, count)
-        starts, sums = _starts(matrix, rows, at), _zeros(matrix)
-        for column in range(0, width, lanes(matrix)):
-            sums = _add_products(_load_four(matrix, starts, column), load(x, column), sums)
-        _write_totals(sums, at, out, 1, 0)
-
-
-@inlined
-def paired_dots(matrix: np.ndarray, rows: np.ndarray, count: int, pair: np.ndarray, out: np.ndarray) -> None:
-    """out[2i + k] = matrix[rows[i]] · pair[k], in one pass over the whole rows."""
-    width = matrix.shape[1]
-    for i in range(0, count, 4):
-        at = _four(i, count)
-        starts, first, second = _starts(matrix, rows, at), _zeros(matrix), _zeros(matrix)
-        for column in range(0, width, lanes(matrix)):
-            four = _load_four(matrix, starts, column)
-            first = _add_products(four, load(pair, column), first)
-            second = _add_products(four, load(pair, width + column), second)
-        _write_totals(first, at, out, 2, 0)
-        _write_totals(second, at, out, 2, 1)
-
-
-@inlined
 def add_rows(
     matrix: np.ndarray, rows: np.ndarray, count: int, width: int, weights: np.ndarray, out: np.ndarray
 ) -> None:
     """out += Σ weights[i] · matrix[rows[i]]."""
     for i in range(0, count, 4):
         at = _four(i, count)
-        starts, factors = _starts(matrix, rows, at), _splat_weights(matrix, weights, at, 1, 0)
+        starts, factors = _starts(matrix, rows, at), _splat_weights(matrix, weights, at)
         for column in range(0, width, lanes(matrix)):
             _add_weighted(_load_four(matrix, starts, column), factors, out, column)
-
-
-@inlined
-def paired_add_rows(
-    matrix: np.ndarray, rows: np.ndarray, count: int, weights: np.ndarray, pair: np.ndarray
-) -> None:
-    """pair[k] += Σ weights[2i + k] · matrix[rows[i]], in one pass over the whole rows."""
-    width = matrix.shape[1]
-    for i in range(0, count, 4):
-        at = _four(i, count)
-        starts = _starts(matrix, rows, at)
-        first, second = _splat_weights(matrix, weights, at, 2, 0), _splat_weights(matrix, weights, at, 2, 1)
-        for column in range(0, width, lanes(matrix)):
-            four = _load_four(matrix, starts, column)
-            _add_weighted(four, first, pair, column)
-            _add_weighted(four, second, pair, width + column)
 
 
 @inlined
@@ -171,3 +130,58 @@ def add_squared(matrix: np.ndarray, widths: np.ndarray, count: int, x: np.ndarra
         for column in range(0, width, lanes(matrix)):
             _add_weighted(_load_four(matrix, starts, column), factors, out, column)
     return squared
+
+
+@inlined
+def add_then_dot(
+    matrix: np.ndarray, row: int, real: float, imaginary: float, x: np.ndarray
+) -> tuple[float, float]:
+    """x += (real + i·imaginary) · matrix[row], in the same pass as the result, x · conj(matrix[row + 2])."""
+    half = matrix.shape[1] // 2
+    added, dotted, sums = 2 * half * row, 2 * half * (row + 2), _zeros(matrix)
+    a, b, minus_b = splat(matrix, real), splat(matrix, imaginary), splat(matrix, -imaginary)
+    for column in range(0, half, lanes(matrix)):
+        re, im = load(matrix, added + column), load(matrix, added + half + column)
+        x_re = multiply_add(im, minus_b, multiply_add(re, a, load(x, column)))
+        x_im = multiply_add(im, a, multiply_add(re, b, load(x, half + column)))
+        store(x, column, x_re)
+        store(x, half + column, x_im)
+        sums = _add_conjugate_products(
+            x_re, x_im, load(matrix, dotted + column), load(matrix, dotted + half + column), sums
+        )
+    return _complex_total(sums)
+
+
+@inlined
+def scale_then_dot(
+    source: np.ndarray, row: int, scales: np.ndarray, out: np.ndarray, at: int
+) -> tuple[float, float, float]:
+    """out[at] = source[row] × scales. Returns its squared length, and out[at − 1] · conj(out[at])."""
+    half, zero = out.shape[1] // 2, splat(out, 0.0)
+    read, written, sums, squares = 2 * half * row, 2 * half * at, _zeros(out), zero
+    for column in range(0, half, lanes(out)):
+        re = multiply_add(load(source, read + column), load(scales, column), zero)
+        im = multiply_add(load(source, read + half + column), load(scales, half + column), zero)
+        store(out, written + column, re)
+        store(out, written + half + column, im)
+        squares = multiply_add(im, im, multiply_add(re, re, squares))
+        sums = _add_conjugate_products(
+            load(out, written - 2 * half + column), load(out, written - half + column), re, im, sums
+        )
+    real, imaginary = _complex_total(sums)
+    return total(squares), real, imaginary
+
+
+@inlined
+def _add_conjugate_products(x_re: Any, x_im: Any, re: Any, im: Any, sums: Any) -> Any:
+    return (
+        multiply_add(x_re, re, sums[0]),
+        multiply_add(x_im, im, sums[1]),
+        multiply_add(x_im, re, sums[2]),
+        multiply_add(x_re, im, sums[3]),
+    )
+
+
+@inlined
+def _complex_total(sums: Any) -> tuple[float, float]:
+    return total(add(sums[0], sums[1])), total(subtract(sums[2], sums[3]))

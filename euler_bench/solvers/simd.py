@@ -106,3 +106,13 @@ def total(_typing: Any, register: Any) -> Any:
         return builder.call(reduce, [scalar(-0.0), args[0]], fastmath=["reassoc"])
 
     return register.dtype(register), generate
+
+
+@intrinsic
+def add(_typing: Any, a: Any, b: Any) -> Any:
+    return a(a, b), lambda _context, builder, _signature, args: builder.fadd(*args)
+
+
+@intrinsic
+def subtract(_typing: Any, a: Any, b: Any) -> Any:
+    return a(a, b), lambda _context, builder, _signature, args: builder.fsub(*args)

@@ -11,7 +11,6 @@ from sklearn.datasets import load_digits
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from euler_bench import SRC, OrientationSRC
-from euler_bench.classifiers import orientation_src
 from euler_bench.features.orientation import describe_orientations, orientation_densities
 from euler_bench.features.whitening import Whitener
 from euler_bench.protocols.method import built_in_method
@@ -114,11 +113,6 @@ def test_mirrors_are_recognised_except_in_classes_that_mirror_each_other():
     turned, unmirrored = test[12:, :, ::-1], OrientationSRC(mirror=False).fit(*training)
     np.testing.assert_array_equal(fitted.predict(turned), labels[12:])
     assert fitted.class_residuals(turned).min(axis=1).max() < unmirrored.class_residuals(turned).min()
-
-
-def test_mirrors_give_way_to_the_limit_on_atoms(monkeypatch):
-    monkeypatch.setattr(orientation_src, "MAX_ATOMS", 39)
-    assert OrientationSRC().fit(IMAGES[:20], LABELS[:20]).encode(IMAGES[:1]).codes.shape == (1, 20)
 
 
 @pytest.mark.parametrize("step", range(10))

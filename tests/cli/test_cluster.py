@@ -167,6 +167,7 @@ def test_killing_a_worker_loses_nothing(bench, cluster, holder, start, victim):
             with holder.accept()[0] as line:
                 line.recv(20)
     else:
+        assert any("has lost its last worker" in line for line in client.stderr)
         cluster.add_worker()
     table, errors = client.communicate(timeout=300)
     assert client.returncode == 0, errors

@@ -1,9 +1,12 @@
 """`data fetch`, against a server on loopback."""
 
+import errno
 import hashlib
+import os
 import threading
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 
 import pytest
 from generated_sets import COUNTS, lfw_files, write_generated_sets, write_images
@@ -82,6 +85,23 @@ def test_a_failed_download_leaves_nothing(server, command, tmp_path, fault, word
     assert result.exit_code == 1 and words in result.stderr and "by hand" in result.stderr
     assert kept(tmp_path) == []
     assert server.requests == ["/COIL20.mat"]
+
+
+@pytest.mark.parametrize("exists", [True, False])
+def test_a_sets_folder_may_be_a_link_to_another_disk(server, command, tmp_path, monkeypatch, exists):
+    disk, rename = tmp_path / "disk", os.replace
+    (disk / "coil" if exists else disk).mkdir(parents=True)
+    (tmp_path / "datasets").mkdir()
+    (tmp_path / "datasets/coil20").symlink_to(disk / "coil", target_is_directory=True)
+
+    def within_a_disk(*paths):
+        if len({Path(path).resolve().is_relative_to(disk.resolve()) for path in paths}) > 1:
+            raise OSError(errno.EXDEV, "Invalid cross-device link")
+        rename(*paths)
+
+    monkeypatch.setattr(os, "replace", within_a_disk)
+    assert command("data", "fetch", "coil20").exit_code == 0
+    assert sorted(path.name for path in disk.rglob("*")) == ["COIL20.mat", "coil"]
 
 
 def test_one_changed_picture_fails_the_fingerprint(server, command, tmp_path):

@@ -45,7 +45,7 @@ def test_nothing_else_does():
 
 
 @pytest.mark.parametrize(
-    "file", ["solvers/admm/step.py", "features/pca.py", "experiments/tuning.py", "numerics/devices.py"]
+    "file", ["solvers/admm/sweeps.py", "features/pca.py", "experiments/tuning.py", "numerics/devices.py"]
 )
 def test_editing_the_numerical_code_changes_the_key(tmp_path, monkeypatch, file):
     package = shutil.copytree(Path(keys.__file__).parents[1], tmp_path / "copy")

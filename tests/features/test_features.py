@@ -120,3 +120,16 @@ def test_the_kernel_of_vectors_equals_that_of_their_explicit_matrices(rng, sigma
     det = np.linalg.det
     stein = [[np.log(det((x + y) / 2)) - np.log(det(x @ y)) / 2 for y in matrices] for x in matrices[:7]]
     np.testing.assert_allclose(rank_one_kernel(rows[:7], rows, sigma), np.exp(-sigma * np.array(stein)))
+
+
+def test_the_euler_map_equals_the_exponential_to_rounding(rng):
+    rows = np.r_[rng.uniform(-3, 3, 996), 0, 0.5, 1, 1 / 1.9].reshape(10, -1).T
+    np.testing.assert_allclose(euler_map(rows, 1.9), np.exp(1.9j * np.pi * rows) / 2**0.5, rtol=0, atol=5e-15)
+
+
+@pytest.mark.parametrize("kind", [float, complex])
+@pytest.mark.parametrize("rank", [5, 12])
+def test_many_rows_give_the_axes_of_one_decomposition(rng, kind, rank):
+    rows = draw(rng, (9000, rank), kind) @ draw(rng, (rank, 12), kind)
+    axes = np.linalg.svd(rows - rows.mean(0), full_matrices=False)[2][: min(rank, 8)]
+    np.testing.assert_allclose(abs(Projector.fit(rows, 8).axes @ axes.conj().T), np.eye(len(axes)), atol=1e-9)

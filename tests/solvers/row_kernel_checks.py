@@ -21,14 +21,13 @@ def filled(count, width, dtype):
     return array
 
 
-lanes, dots, paired_dots, add_rows, paired_add_rows, add_scaled, clear, add_squared = map(
+lanes, add_then_dot, scale_then_dot, add_rows, add_scaled, clear, add_squared = map(
     callable_from_python,
     [
         simd.lanes,
-        rows.dots,
-        rows.paired_dots,
+        rows.add_then_dot,
+        rows.scale_then_dot,
         rows.add_rows,
-        rows.paired_add_rows,
         rows.add_scaled,
         rows.clear,
         rows.add_squared,
@@ -45,22 +44,26 @@ for dtype, tolerance in ((np.float32, 1e-4), (np.float64, 1e-12)):
         for count in range(10):
             matrix, pair = filled(12, width, dtype), filled(2, width, dtype)
             chosen, weights = rng.permutation(12), rng.normal(size=(12, 2)).astype(dtype)
-            taken, unused = matrix[chosen[:count]], np.full((12, 2), 7, dtype)
+            taken = matrix[chosen[:count]]
 
-            out = unused.copy().ravel()
-            dots(matrix, chosen, count, width, pair[0], out)
-            check(out, [*taken @ pair[0], *[7] * (24 - count)])
-            out = unused.copy()
-            paired_dots(matrix, chosen, count, pair, out.ravel())
-            check(out, np.vstack([taken @ pair.T, unused[count:]]))
+            halves = filled(24, width, dtype)
+            planar, numbers = halves.reshape(12, -1), halves[::2] + 1j * halves[1::2]
+            out, expected = pair.copy(), pair[0] + 1j * pair[1] + (0.5 - 2j) * numbers[count]
+            check(
+                complex(*add_then_dot(planar, count, 0.5, -2.0, out.ravel())),
+                np.vdot(numbers[count + 2], expected),
+            )
+            check(out[0] + 1j * out[1], expected)
+            out, scaled = planar.copy(), planar[0] * pair.ravel()
+            length, *overlap = scale_then_dot(planar, 0, pair.ravel(), out, count + 1)
+            check(out, [*planar[: count + 1], scaled, *planar[count + 2 :]])
+            check(length, scaled @ scaled)
+            check(complex(*overlap), np.vdot([1, 1j] @ scaled.reshape(2, -1), numbers[count]))
 
             # Only the first row may change: the second shows a write past the end.
             out = pair.copy()
             add_rows(matrix, chosen, count, width, weights[:, 0].copy(), out[0])
             check(out, [pair[0] + weights[:count, 0] @ taken, pair[1]])
-            out = pair.copy()
-            paired_add_rows(matrix, chosen, count, weights.ravel(), out)
-            check(out, pair + weights[:count].T @ taken)
 
             out, expected = matrix.copy(), matrix.copy()
             add_scaled(out, count * out.shape[1], 0.5, pair[0], width)

@@ -9,6 +9,7 @@ from euler_bench import sparse_code
 from euler_bench.solvers.coder import Coder
 from euler_bench.solvers.dictionary import Dictionary
 
+pytestmark = pytest.mark.usefixtures("gram_or_not")
 FAST_SOLVERS = ["auto", "active-set", "admm"]
 SHAPES = [(90, 30), (30, 90), (150, 100)]
 
@@ -69,7 +70,7 @@ def test_a_linear_kernel_gives_the_codes_of_its_samples(solver):
     atoms, signals = problem(4, 40, 60, float)
     coder = Coder(Dictionary.of_kernel(atoms @ atoms.T), 0.02, 1e-9, solver)
     result = coder.code(coder.pose_kernel(signals @ atoms.T, np.ones(len(signals))))
-    expected = sparse_code(atoms, signals, alpha=0.02).codes
+    expected = sparse_code(atoms, signals, alpha=0.02, tol=1e-10).codes
     np.testing.assert_allclose(result.codes, expected, atol=1e-3 if solver == "algorithm1" else 1e-7)
 
 

@@ -1,4 +1,4 @@
-"""The GPU's code, run on stand-ins: NumPy through the array API, and PyTorch's CPU where it is installed."""
+"""The GPU's code, run on PyTorch's CPU where that is installed, as it is by .ci/run."""
 
 import numpy as np
 import pytest
@@ -6,18 +6,14 @@ from coding_problems import problem, true_gap
 from sklearn.datasets import load_digits
 
 from euler_bench import RSR, SRC, EulerSRC, VectorRSR, sparse_code
-from euler_bench.classifiers import base, rsr
 from euler_bench.numerics import devices
-from euler_bench.solvers import coder
-from euler_bench.solvers.admm import cpu as admm_cpu
+from euler_bench.solvers.admm import rounds
 
 
-@pytest.fixture(params=["numpy", "array_api_compat.torch"])
-def stand_in(request, monkeypatch):
-    pytest.importorskip(request.param)
-    known = {"cpu": devices.CPU, "cuda": devices.Device(request.param, "cpu")}
-    for module in (base, rsr, coder):
-        monkeypatch.setattr(module, "find_device", known.get)
+@pytest.fixture
+def stand_in(monkeypatch):
+    pytest.importorskip("array_api_compat.torch")
+    monkeypatch.setattr(devices, "_torch_device", lambda name: "cpu")
 
 
 @pytest.mark.parametrize("kind", [float, complex])
@@ -25,7 +21,7 @@ def stand_in(request, monkeypatch):
 def test_batched_admm_reaches_the_cpus_codes(stand_in, monkeypatch, shape, kind):
     atoms, signals = problem(0, *shape, kind, likeness=2)
     expected = sparse_code(atoms, signals, alpha=0.01, tol=1e-9).codes
-    monkeypatch.delattr(admm_cpu, "run_round")
+    monkeypatch.delattr(rounds, "review")
     result = sparse_code(atoms, signals, alpha=0.01, tol=1e-9, solver="admm", device="cuda")
     assert true_gap(atoms, signals, result.codes, 0.01).max() < 1.1e-9
     np.testing.assert_allclose(result.codes, expected, atol=1e-6)

@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 from euler_bench import RobustSRC, sparse_code
 from euler_bench.numerics.threads import map_blocks
 
+pytestmark = pytest.mark.usefixtures("gram_or_not")
 each_kind = pytest.mark.parametrize("kind", [float, complex])
 each_solver = pytest.mark.parametrize("solver", ["auto", "active-set", "admm"])
 
@@ -129,12 +130,14 @@ def test_blocks_run_side_by_side_and_are_joined_in_order():
 
 def test_inputs_of_any_type_and_layout_are_left_untouched():
     atoms, signals = (np.round(part * 50).astype(np.int16) for part in problem(8, 30, 12, float))
-    expected = certified(atoms.astype(float), signals.astype(float), 20)
+    expected = certified(atoms.astype(float), signals.astype(float), 20, 1e-9)
     frozen = np.asfortranarray(atoms, float)
     frozen.flags.writeable = False
     for form in (atoms, atoms.tolist(), atoms.astype(np.float32), frozen):
-        np.testing.assert_allclose(sparse_code(form, signals, alpha=20).codes, expected, atol=1e-9)
-    np.testing.assert_allclose(sparse_code(atoms, 1j * signals, alpha=20).codes, 1j * expected, atol=1e-6)
+        np.testing.assert_allclose(sparse_code(form, signals, alpha=20, tol=1e-9).codes, expected, atol=1e-9)
+    np.testing.assert_allclose(
+        sparse_code(atoms, 1j * signals, alpha=20, tol=1e-9).codes, 1j * expected, atol=1e-6
+    )
     assert sparse_code(atoms, signals[:0], alpha=20).codes.shape == (0, 30)
 
 
@@ -150,7 +153,6 @@ def test_inputs_of_any_type_and_layout_are_left_untouched():
         ({"alpha": np.nan}, "alpha must"),
         ({"tol": -1}, "tol must"),
         ({"solver": "lars"}, "one of auto"),
-        ({"dictionary": np.ones((50_000, 2))}, "limit of 20,000.*20.0 GB"),
     ],
 )
 @pytest.mark.filterwarnings("ignore:overflow")

@@ -16,9 +16,9 @@ from euler_bench.solvers.rows import padded
 # Uncached, since the cache is keyed by the real CPU. Its rows are 24 values long, which 32 bytes divide.
 ELSEWHERE = """
 import pickle, sys
-import numba
-njit = numba.njit
-numba.njit = lambda *arguments, **options: njit(*arguments, **options | {"cache": False})
+from numba.core.caching import NullCache
+from euler_bench.numerics import compiled
+compiled._SharedCache = lambda function: NullCache()
 from euler_bench.solvers import simd
 simd.REGISTER_BYTES = int(sys.argv[1])
 models, images = pickle.load(sys.stdin.buffer)

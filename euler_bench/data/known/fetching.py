@@ -54,10 +54,11 @@ def _is_sound(spec: DataSpec, data_dir: Path, *, any_copy: bool) -> bool:
 
 def _install(url: str, download: Download, spec: DataSpec, target: Path) -> None:
     """Download beside the data, where readers do not look, and move the file in only once it is verified."""
-    data_dir = target.parent.parent
-    data_dir.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".fetch-", dir=data_dir) as staging:
-        staged = Path(staging, target.relative_to(data_dir))
+    # The set's folder may be a link to another disk, and a file cannot be renamed across disks.
+    disk = target.parent if target.parent.is_dir() else target.parent.resolve().parent
+    disk.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".fetch-", dir=disk) as staging:
+        staged = Path(staging, target.parent.name, target.name)
         staged.parent.mkdir()
         with _Bar(target.name) as bar:
             pooch.HTTPDownloader(bar, _CHUNK_BYTES, timeout=_TIMEOUT_SECONDS)(url, str(staged), None)
@@ -65,7 +66,7 @@ def _install(url: str, download: Download, spec: DataSpec, target: Path) -> None
             _require("sha256", pooch.file_hash(str(staged)), download.sha256)
         if download.fingerprint:
             _require("fingerprint", load(spec, Path(staging)).catalogue.fingerprint, download.fingerprint)
-        target.parent.mkdir(exist_ok=True)
+        target.parent.resolve().mkdir(exist_ok=True)
         staged.replace(target)
 
 

@@ -6,9 +6,10 @@ import re
 import warnings
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
+from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING
 
 from euler_bench.data.dataset import Dataset
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from distributed import Client, Future
 
 SECONDS_TO_CONNECT = 5
+_SECONDS_BETWEEN_LOOKS = 1
 _ADDRESS = re.compile(r"((tcp|tls|wss?)://)?([\w.-]+|\[[\w:.%]+\]):(?P<port>\d+)")
 
 
@@ -41,16 +43,33 @@ class ClusterExecutor:
     def __call__(
         self, tasks: Sequence[Task], datasets: Mapping[str, Dataset]
     ) -> Generator[Reply, None, None]:
-        from distributed import as_completed
-
         bundle = SourceBundle()
         packed = [bundle.pack(task) for task in tasks]
         with _quiet_dask(), self._connect() as client:
             futures = self._submit(client, packed, datasets, bundle)
-            if not client.nthreads():
-                self.tell(f"The scheduler at {self.address} has no worker yet; waiting for one.")
-            for future in as_completed(futures, loop=client.loop):
+            for future in self._as_they_end(client, list(futures)):
                 yield from self._replies(future, futures.pop(future))
+
+    def _as_they_end(self, client: "Client", futures: "list[Future]") -> "Iterator[Future]":
+        """Says so each time that the cluster is left with no worker."""
+        ended: SimpleQueue[Future] = SimpleQueue()
+        for future in futures:
+            future.add_done_callback(ended.put)
+        waiting, had_workers, left = False, bool(client.nthreads()), len(futures)
+        while left:
+            try:
+                yield ended.get(timeout=_SECONDS_BETWEEN_LOOKS)
+                left, had_workers, waiting = left - 1, True, False
+            except Empty:
+                with suppress(OSError):  # a scheduler that has gone fails the futures
+                    has_workers = bool(client.nthreads())
+                    if not (has_workers or waiting):
+                        state = "has lost its last worker" if had_workers else "has no worker yet"
+                        self.tell(
+                            f"The scheduler at {self.address} {state}; waiting for one. "
+                            "If you stop instead, the finished records are kept."
+                        )
+                    waiting, had_workers = not has_workers, had_workers or has_workers
 
     def _connect(self) -> "Client":
         from distributed import Client

@@ -69,7 +69,9 @@ class RunPlugin(WorkerPlugin):
             process = self._take_process()
             process.assign(task, self._datasets, threads=1)
             while not process.crashed and (reply := process.receive()):
-                key = reply[0]
+                key, outcome = reply
+                if isinstance(outcome, float):
+                    continue
                 if process.crashed and key not in tried:
                     tried.add(key)  # a job that is ending may lose this process just before the worker
                     break

@@ -22,15 +22,11 @@ from euler_bench.experiments.executors.worker import compile_solver, serve
 from euler_bench.experiments.tasks import Failure, Reply, Task
 from euler_bench.numerics.memory import free_for_one_process, free_memory
 
-# The steps of a stage run side by side, longest first. They share no compiled function, because numba's cache
-# has no lock: so the first stage compiles what every solver needs.
-_COMPILE_STAGES = (
-    [partial(compile_solver, "algorithm1", float, complex)],
-    [
-        partial(compile_solver, "active-set", complex),
-        partial(compile_solver, "admm", float, complex),
-        partial(compile_solver, "active-set", float),
-    ],
+# Shared out, longest first. Otherwise every worker would compile all of them.
+_COMPILE_STEPS = (
+    partial(compile_solver, "active-set", complex),
+    partial(compile_solver, "admm", complex),
+    partial(compile_solver, "active-set", float),
 )
 _hiding = threading.Lock()
 
@@ -94,7 +90,7 @@ class WorkerProcess:
             reply = self.pipe.recv()
         except (EOFError, OSError):
             reply = self._report_crash()
-        if reply and self.task:
+        if self.task and isinstance(reply, tuple) and not isinstance(reply[1], float):
             rest = {key: method for key, method in self.task.methods.items() if key != reply[0]}
             self.task = replace(self.task, methods=rest)
         return reply
@@ -155,8 +151,7 @@ class _Pool:
             self._workers.append(WorkerProcess())
         methods = (method for task in self._queue for method in task.methods.values())
         if count > 1 and any(method.uses_euler_bench for method in methods):
-            for steps in _COMPILE_STAGES:  # in the workers, which keeps numba out of this process
-                self._share_out(steps)
+            self._share_out(_COMPILE_STEPS)  # in the workers, which keeps numba out of this process
 
     def _share_out(self, steps: Sequence[Callable[[], None]]) -> None:
         """Give each step to a free worker, and wait for all. Their last word of readiness stays unread."""

@@ -34,19 +34,18 @@ def _answer(pipe: Connection) -> None:
         task, new_dataset, threads = request
         if new_dataset:  # otherwise the last task's
             dataset = new_dataset
-        for reply in evaluate(task, dataset, threads):
+        for reply in evaluate(task, dataset, threads, lambda *share: pipe.send(share)):
             pipe.send(reply)
         pipe.send(None)
 
 
-def compile_solver(solver: str, *kinds: type) -> None:
+def compile_solver(solver: str, kind: type) -> None:
     """Leave its machine code on disk, for real or complex atoms."""
     import numpy as np
 
     from euler_bench.solvers.coder import sparse_code
 
-    for kind in kinds:
-        sparse_code(np.eye(2, dtype=kind), np.eye(2, dtype=kind), alpha=0.1, solver=solver)
+    sparse_code(np.eye(2, dtype=kind), np.eye(2, dtype=kind), alpha=0.1, solver=solver)
 
 
 def _die_with_parent() -> None:

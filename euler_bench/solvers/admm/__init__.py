@@ -1,1 +1,1 @@
-"""ADMM. `rounds` drives it, `step` has its formulas, and `cpu` and `batched` loop over them."""
+"""ADMM. On the CPU, `rounds` certifies what `sweeps` computes; `batched` is the form for a GPU."""

@@ -1,44 +1,58 @@
-"""A round of ADMM on all signals and all atoms at once, through the array API: the form for a GPU."""
+"""Over-relaxed ADMM on all signals and all atoms at once, through the array API: the form for a GPU.
 
-from euler_bench.numerics.compiled import squared
-from euler_bench.numerics.devices import namespace
-from euler_bench.solvers.admm.factor import Factor, image_of
-from euler_bench.solvers.admm.step import (
-    State,
-    code_change,
-    code_error,
-    dual_error,
-    is_settled,
-    next_dual,
-    next_rho,
-    relax,
-    steps_until_review,
-)
+With G = FFᴴ and FᴴF = Λ diagonal, each signal can have a penalty ρ of its own at no cost.
+"""
+
+from typing import Any
+
+from euler_bench.numerics.devices import namespace, to_device, to_host
+from euler_bench.solvers.dictionary import Dictionary
+from euler_bench.solvers.problems import Attempt, Problems, Solution
+
+_RELAXATION = 1.8
+_ROUNDS, _STEPS = 400, 25
+_ADAPTING_ROUNDS = 20  # ADMM converges once ρ stays put
 
 
-def run_round(factor: Factor, state: State, most: int) -> None:
-    """Signals that settle early go on with the rest, which costs a GPU less than sorting them out."""
-    xp = namespace(state.codes)
-    lag, lag_image, dual, rho = state.lag, state.lag_image, state.dual, state.rho[:, None]
-    spectrum, adjoint, steps = factor.spectrum, xp.conj(factor.rows).T, 0
-    while True:
-        for _ in range(steps_until_review(steps)):
-            change = code_change(
-                state.codes, lag, state.slopes + xp.astype(dual, adjoint.dtype) @ adjoint, rho
-            )
-            image = image_of(change, factor)
-            before, steps = (lag, dual), steps + 1
-            dual = next_dual(dual, lag_image, image, spectrum, rho)
-            lag, lag_image = relax(lag, change), relax(lag_image, image)
-        error = xp.sum(code_error(change, before[0], rho), axis=1)
-        error = error + xp.sum(dual_error(before[1], image, spectrum), axis=1)
-        moved = xp.sum(spectrum * squared(image), axis=1)
-        settled = is_settled(error, state.error, moved, xp.max(spectrum), rho[:, 0])
-        moduli = xp.abs(state.codes + change)
-        used, norm = xp.sum(xp.sign(moduli), axis=1, keepdims=True), xp.sum(moduli, axis=1, keepdims=True)
-        rho = next_rho(rho, factor.weight, used, norm)
-        if steps >= most or xp.all(settled):
+def solve(dictionary: Dictionary, problems: Problems, attempt: Attempt, device: str) -> Solution:
+    """Minimise ½‖zA − b‖² + α‖z‖₁, real or complex, from zero.
+
+    Signals that reach their goals go on with the rest, which costs a GPU less than sorting them out.
+    """
+    factor, spectrum, goals, correlations, energies = (
+        to_device(array, device)
+        for array in (
+            *dictionary.orthogonal_factor(),
+            attempt.goals,
+            problems.correlations,
+            problems.energies,
+        )
+    )
+    xp, alpha = namespace(factor), problems.alpha
+    there, adjoint = Problems(correlations, energies, alpha), xp.conj(factor).T
+    # About the ℓ1 term's curvature: α over a typical modulus.
+    rho = (
+        30 * alpha * xp.sum(spectrum) / dictionary.size / xp.max(xp.abs(correlations), axis=1, keepdims=True)
+    )
+    codes, multipliers = xp.zeros_like(correlations), xp.zeros_like(correlations)
+    for number in range(_ROUNDS):
+        for _ in range(_STEPS):
+            pull = correlations - multipliers + rho * codes
+            fitted = (pull - (pull @ factor / (rho + spectrum)) @ adjoint) / rho
+            shifted = codes + _RELAXATION * (fitted - codes) + multipliers / rho
+            codes = _shrink(shifted, alpha / rho)
+            multipliers = rho * (shifted - codes)
+        if xp.all(there.gaps(codes, correlations - codes @ factor @ adjoint) <= goals / 2):
             break
-    state.codes[...], state.lag[...] = state.codes + change, lag - change
-    state.lag_image[...], state.dual[...] = lag_image - image, dual + image
-    state.rho[...], state.error[...] = rho[:, 0], error**0.5
+        if number < _ADAPTING_ROUNDS:
+            used, norm = (
+                xp.sum(each, axis=1, keepdims=True) for each in (xp.sign(xp.abs(codes)), xp.abs(codes))
+            )
+            rho = xp.where(used > 0, xp.sqrt(rho * alpha * used / norm), rho)
+    result = to_host(codes)
+    return Solution(result, problems.gaps(result, problems.slopes(result, dictionary)))
+
+
+def _shrink(values: Any, threshold: Any) -> Any:
+    xp = namespace(values)
+    return values * (1 - threshold / xp.maximum(xp.abs(values), threshold))

@@ -1,57 +1,66 @@
 """The factor F of G = FFᴴ that ADMM steps with."""
 
 import threading
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from euler_bench.numerics.devices import Device, namespace
 from euler_bench.solvers.dictionary import Dictionary
 from euler_bench.solvers.rows import padded
 
 
 class Factor(NamedTuple):
-    """All that ADMM needs of a dictionary, on the device that runs it."""
+    """F has orthogonal columns, of squared lengths Λ. A code times F is called its image.
 
-    rows: Any  # F ÷ √scale, in single precision
-    spectrum: Any  # Λ ÷ scale
+    Its rows and images are stored as reals: the real parts, then the imaginary ones. A real row just fills
+    both halves, so that one kernel serves both kinds.
+    """
+
+    rows: np.ndarray  # F ÷ √scale, in single precision
+    spectrum: np.ndarray  # Λ ÷ scale, for each column of `rows`
     scale: float  # the atoms' mean squared length
-    weight: float  # in `next_rho`
-    gram_chain: tuple[Any, ...]
+    is_complex: bool
 
     @classmethod
-    def of(cls, dictionary: Dictionary, device: Device) -> Self:
-        factor, spectrum = dictionary.orthogonal_factor(device)
-        scale = float(spectrum.sum()) / dictionary.size
-        rows = padded(len(factor), len(spectrum), np.complex64 if dictionary.is_complex else np.float32)
-        rows[:, : len(spectrum)] = factor / scale**0.5
-        spectrum = np.pad(spectrum / scale, (0, rows.shape[1] - len(spectrum)))
-        # Measured: the best ρ is higher for real codes, and where the atoms are nearly independent.
-        independence = dictionary.dimensions / dictionary.size
-        weight = 0.75 + 0.65 * independence**2 if dictionary.is_complex else 1.8
+    def of(cls, dictionary: Dictionary) -> Self:
+        factor, spectrum = dictionary.orthogonal_factor(rough=True)
+        scale, rank = float(spectrum.sum()) / dictionary.size, len(spectrum)
+        halves = padded(2 * len(factor), rank if dictionary.is_complex else -(-rank // 2), np.float32)
+        rows = halves.reshape(len(factor), -1)
+        np.divide(factor.real, scale**0.5, out=rows[:, :rank])
+        if dictionary.is_complex:
+            np.divide(factor.imag, scale**0.5, out=halves[1::2, :rank])
+            spectrum = np.tile(np.pad(spectrum, (0, halves.shape[1] - rank)), 2)
         return cls(
-            device.put(rows),
-            device.put(spectrum),
-            scale,
-            weight,
-            tuple(map(device.put, dictionary.gram_chain)),
+            rows, np.pad(spectrum / scale, (0, rows.shape[1] - len(spectrum))), scale, dictionary.is_complex
         )
 
+    def images(self, codes: np.ndarray) -> np.ndarray:
+        """codes · F."""
+        images = codes.real.astype(np.float32) @ self.rows
+        return images + _times_i(codes.imag.astype(np.float32) @ self.rows) if self.is_complex else images
 
-def image_of(codes: Any, factor: Factor) -> Any:
-    """codes · F, multiplied in single precision."""
-    xp = namespace(codes)
-    return xp.astype(xp.astype(codes, factor.rows.dtype) @ factor.rows, codes.dtype)
+    def correlate(self, images: np.ndarray) -> np.ndarray:
+        """images · Fᴴ, as (n, parts, atoms): the real part, and the imaginary one if there is any."""
+        parts = np.stack(
+            [images, _times_i(-images)] if self.is_complex else [images], axis=1, dtype=np.float32
+        )
+        return (parts.reshape(-1, parts.shape[2]) @ self.rows.T).reshape(*parts.shape[:2], -1)
+
+
+def _times_i(images: np.ndarray) -> np.ndarray:
+    half = images.shape[1] // 2
+    return np.concatenate([-images[:, half:], images[:, :half]], axis=1)
 
 
 _factors: WeakKeyDictionary[Dictionary, Factor] = WeakKeyDictionary()
 _factoring = threading.Lock()
 
 
-def factor_of(dictionary: Dictionary, device: Device) -> Factor:
+def factor_of(dictionary: Dictionary) -> Factor:
     """Computed on first use, and kept for as long as the dictionary is."""
     with _factoring:
         if dictionary not in _factors:
-            _factors[dictionary] = Factor.of(dictionary, device)
+            _factors[dictionary] = Factor.of(dictionary)
         return _factors[dictionary]

@@ -1,55 +1,57 @@
-"""ADMM for codes that use many atoms, real or complex: rounds of cheap steps between certificates."""
+"""ADMM for codes that use many atoms, real or complex: rounds of cheap sweeps between certificates."""
 
-from typing import Any
+from collections.abc import Iterable
 
-from euler_bench.numerics.devices import namespace
-from euler_bench.solvers.admm import batched, cpu
-from euler_bench.solvers.admm.factor import Factor, factor_of, image_of
-from euler_bench.solvers.admm.step import State
+import numpy as np
+
+from euler_bench.solvers.admm.factor import Factor, factor_of
+from euler_bench.solvers.admm.sweeps import State, review
 from euler_bench.solvers.dictionary import Dictionary
 from euler_bench.solvers.problems import Attempt, Problems, Solution
 
-_ROUNDS = (30, *[600] * 15)  # the most steps in each; the first only finds the code's size and scale
-_TYPICAL_MODULUS = 0.03  # of a coefficient, as a share of the largest that one atom alone would get
+# Each review's sweeps, and how near to α an unused atom's slope must be. Choices go stale fastest at first.
+_OPENING = ((3, 0.0), (4, 0.8), (7, 0.9))
+_ROUND = ((12, 0.93), (20, 0.95), *[(28, 0.95)] * 20)
+_MOST_ROUNDS, _MOST_STALLS = 40, 3
+_GAP_PER_ERROR = 2  # usually less
+_RESOLVED = 2e-5  # the least error that single precision reaches, beside the anchor's worst violation
 
 
 def solve(dictionary: Dictionary, problems: Problems, attempt: Attempt) -> Solution:
     """Minimise ½‖zA − b‖² + α‖z‖₁, real or complex, from zero.
 
-    A signal stops at its goal, when a round no longer halves its error, or if it uses too few atoms.
+    A signal stops at its goal, when rounds no longer halve its gap, or if it uses too few atoms.
     """
-    device, few = attempt.device, attempt.atoms[0]
-    factor, problems, goals = factor_of(dictionary, device), problems.on(device), device.put(attempt.goals)
-    run_round = cpu.run_round if device.is_host else batched.run_round
-    xp = namespace(problems.correlations)
+    factor, goals, few = factor_of(dictionary), attempt.goals, attempt.atoms[0]
     # In these units α = 1, which keeps single precision in range whatever the data's scale.
     slope_unit, code_unit = problems.alpha, problems.alpha / factor.scale
-    state = _start(factor, problems.correlations / slope_unit)
-    codes, gaps = xp.zeros_like(problems.correlations), xp.full_like(problems.energies, xp.inf)
-    rows, last_error = xp.arange(len(problems), device=gaps.device), xp.full_like(gaps, xp.inf)
-    for steps in _ROUNDS:
-        run_round(factor, state, steps)
-        latest = state.codes * code_unit
-        slopes = problems.slopes(latest, factor.gram_chain)
-        gap = problems.gaps(latest, slopes)
+    state = State.start(factor, problems.correlations / slope_unit)
+    codes, gaps = np.zeros(state.codes.shape, state.codes.dtype), np.full(len(goals), np.inf)
+    rows, stalls, wanted = np.arange(len(goals)), np.zeros(len(goals), int), goals / _GAP_PER_ERROR
+    _run_round(factor, state, rows, _OPENING, 0)
+    for number in range(_MOST_ROUNDS):
+        violations = abs(abs(state.slopes[rows]).max(axis=1) - 1)
+        state.target[rows] = np.maximum(wanted[rows], _RESOLVED * violations)
+        _run_round(factor, state, rows, _ROUND[2 if number else 0 :], few)
+        latest, open_problems = state.codes[rows] * code_unit, problems.take(rows)
+        slopes = open_problems.slopes(latest, dictionary)
+        gap = open_problems.gaps(latest, slopes)
+        stalls[rows] += ~(gap < gaps[rows] / 2)
         better = gap < gaps[rows]
         codes[rows[better]], gaps[rows[better]] = latest[better], gap[better]
-        going = (gap > goals[rows]) & (state.error < last_error / 2) & (xp.sum(latest != 0, axis=1) >= few)
-        if not xp.any(going):
+        slopes /= slope_unit
+        state.slopes[rows], state.dual[rows] = slopes, -state.misfit[rows]
+        wanted[rows] /= np.where(state.error[rows] <= wanted[rows], 2, 1)
+        going = (gap > goals[rows]) & (stalls[rows] <= _MOST_STALLS) & (state.used[rows] >= few)
+        if not len(rows := rows[going]):
             break
-        rows, problems, last_error = rows[going], problems.take(going), state.error[going]
-        # Near the solution the gap is proportional to the error.
-        target = last_error * 0.6 * goals[rows] / gap[going]
-        state = State(*(part[going] for part in state))._replace(
-            slopes=slopes[going] / slope_unit, error=target
-        )
-    return Solution(device.get(codes), device.get(gaps))
+    return Solution(codes, gaps)
 
 
-def _start(factor: Factor, correlations: Any) -> State:
-    """A zero anchor, with the residual of ridge regression as the dual."""
-    xp = namespace(correlations)
-    rho = factor.weight / (_TYPICAL_MODULUS * xp.max(xp.abs(correlations), axis=1))
-    dual = -image_of(correlations, factor) / (rho[:, None] + factor.spectrum)
-    codes, no_target = xp.zeros_like(correlations), xp.zeros_like(rho)
-    return State(codes, correlations, xp.zeros_like(codes), xp.zeros_like(dual), dual, rho, no_target)
+def _run_round(
+    factor: Factor, state: State, rows: np.ndarray, reviews: Iterable[tuple[int, float]], few: int
+) -> None:
+    for sweeps, near in reviews:
+        review(factor, state, rows, sweeps, near)
+        if not len(rows := rows[(state.error[rows] > state.target[rows]) & (state.used[rows] >= few)]):
+            break
