@@ -134,51 +134,53 @@ def add_squared(matrix: np.ndarray, widths: np.ndarray, count: int, x: np.ndarra
 
 @inlined
 def add_then_dot(
-    matrix: np.ndarray, row: int, real: float, imaginary: float, x: np.ndarray
+    matrix: np.ndarray, row: int, real: float, imaginary: float, width: int, x: np.ndarray
 ) -> tuple[float, float]:
-    """x += (real + i·imaginary) · matrix[row], in the same pass as the result, x · conj(matrix[row + 2])."""
+    """x += (real + i·imaginary) · matrix[row], in the same pass as the result, x · conj(matrix[row + 3])."""
     half = matrix.shape[1] // 2
-    added, dotted, sums = 2 * half * row, 2 * half * (row + 2), _zeros(matrix)
+    added, dotted, sums = 2 * half * row, 2 * half * (row + 3), _zeros(matrix)
     a, b, minus_b = splat(matrix, real), splat(matrix, imaginary), splat(matrix, -imaginary)
-    for column in range(0, half, lanes(matrix)):
-        re, im = load(matrix, added + column), load(matrix, added + half + column)
-        x_re = multiply_add(im, minus_b, multiply_add(re, a, load(x, column)))
-        x_im = multiply_add(im, a, multiply_add(re, b, load(x, half + column)))
+    for column in range(0, width, lanes(matrix)):
+        re, im = _load_complex(matrix, added + column, half)
+        x_re, x_im = _load_complex(x, column, half)
+        x_re = multiply_add(im, minus_b, multiply_add(re, a, x_re))
+        x_im = multiply_add(im, a, multiply_add(re, b, x_im))
         store(x, column, x_re)
         store(x, half + column, x_im)
-        sums = _add_conjugate_products(
-            x_re, x_im, load(matrix, dotted + column), load(matrix, dotted + half + column), sums
-        )
+        sums = _add_conjugate_products((x_re, x_im), _load_complex(matrix, dotted + column, half), sums)
     return _complex_total(sums)
 
 
 @inlined
 def scale_then_dot(
-    source: np.ndarray, row: int, scales: np.ndarray, out: np.ndarray, at: int
-) -> tuple[float, float, float]:
-    """out[at] = source[row] × scales. Returns its squared length, and out[at − 1] · conj(out[at])."""
+    source: np.ndarray, row: int, scales: np.ndarray, width: int, out: np.ndarray, at: int
+) -> Any:
+    """out[at] = source[row] × scales. Returns its squared length, and out[at − k] · conj(it) for k = 1, 2."""
     half, zero = out.shape[1] // 2, splat(out, 0.0)
-    read, written, sums, squares = 2 * half * row, 2 * half * at, _zeros(out), zero
-    for column in range(0, half, lanes(out)):
+    read, written, squares, near, far = 2 * half * row, 2 * half * at, zero, _zeros(out), _zeros(out)
+    for column in range(0, width, lanes(out)):
         re = multiply_add(load(source, read + column), load(scales, column), zero)
         im = multiply_add(load(source, read + half + column), load(scales, half + column), zero)
         store(out, written + column, re)
         store(out, written + half + column, im)
-        squares = multiply_add(im, im, multiply_add(re, re, squares))
-        sums = _add_conjugate_products(
-            load(out, written - 2 * half + column), load(out, written - half + column), re, im, sums
-        )
-    real, imaginary = _complex_total(sums)
-    return total(squares), real, imaginary
+        squares = add(squares, multiply_add(im, im, multiply_add(re, re, zero)))
+        near = _add_conjugate_products(_load_complex(out, written - 2 * half + column, half), (re, im), near)
+        far = _add_conjugate_products(_load_complex(out, written - 4 * half + column, half), (re, im), far)
+    return total(squares), _complex_total(near), _complex_total(far)
 
 
 @inlined
-def _add_conjugate_products(x_re: Any, x_im: Any, re: Any, im: Any, sums: Any) -> Any:
+def _load_complex(array: np.ndarray, offset: int, half: int) -> Any:
+    return load(array, offset), load(array, offset + half)
+
+
+@inlined
+def _add_conjugate_products(x: Any, y: Any, sums: Any) -> Any:
     return (
-        multiply_add(x_re, re, sums[0]),
-        multiply_add(x_im, im, sums[1]),
-        multiply_add(x_im, re, sums[2]),
-        multiply_add(x_re, im, sums[3]),
+        multiply_add(x[0], y[0], sums[0]),
+        multiply_add(x[1], y[1], sums[1]),
+        multiply_add(x[1], y[0], sums[2]),
+        multiply_add(x[0], y[1], sums[3]),
     )
 
 

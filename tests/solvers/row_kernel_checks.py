@@ -46,19 +46,21 @@ for dtype, tolerance in ((np.float32, 1e-4), (np.float64, 1e-12)):
             chosen, weights = rng.permutation(12), rng.normal(size=(12, 2)).astype(dtype)
             taken = matrix[chosen[:count]]
 
-            halves = filled(24, width, dtype)
-            planar, numbers = halves.reshape(12, -1), halves[::2] + 1j * halves[1::2]
+            halves = filled(26, width, dtype)
+            planar, numbers = halves.reshape(13, -1), halves[::2] + 1j * halves[1::2]
             out, expected = pair.copy(), pair[0] + 1j * pair[1] + (0.5 - 2j) * numbers[count]
             check(
-                complex(*add_then_dot(planar, count, 0.5, -2.0, out.ravel())),
-                np.vdot(numbers[count + 2], expected),
+                complex(*add_then_dot(planar, count, 0.5, -2.0, width, out.ravel())),
+                np.vdot(numbers[count + 3], expected),
             )
             check(out[0] + 1j * out[1], expected)
             out, scaled = planar.copy(), planar[0] * pair.ravel()
-            length, *overlap = scale_then_dot(planar, 0, pair.ravel(), out, count + 1)
-            check(out, [*planar[: count + 1], scaled, *planar[count + 2 :]])
+            length, *overlaps = scale_then_dot(planar, 0, pair.ravel(), width, out, count + 2)
+            check(out, [*planar[: count + 2], scaled, *planar[count + 3 :]])
             check(length, scaled @ scaled)
-            check(complex(*overlap), np.vdot([1, 1j] @ scaled.reshape(2, -1), numbers[count]))
+            check(
+                np.array(overlaps) @ [1, 1j], numbers[[count + 1, count]] @ ([1, -1j] @ scaled.reshape(2, -1))
+            )
 
             # Only the first row may change: the second shows a write past the end.
             out = pair.copy()

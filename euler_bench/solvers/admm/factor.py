@@ -21,6 +21,7 @@ class Factor(NamedTuple):
     spectrum: np.ndarray  # Λ ÷ scale, for each column of `rows`
     scale: float  # the atoms' mean squared length
     is_complex: bool
+    width: int  # the columns of each half that are not padding
 
     @classmethod
     def of(cls, dictionary: Dictionary) -> Self:
@@ -33,7 +34,11 @@ class Factor(NamedTuple):
             np.divide(factor.imag, scale**0.5, out=halves[1::2, :rank])
             spectrum = np.tile(np.pad(spectrum, (0, halves.shape[1] - rank)), 2)
         return cls(
-            rows, np.pad(spectrum / scale, (0, rows.shape[1] - len(spectrum))), scale, dictionary.is_complex
+            rows,
+            np.pad(spectrum / scale, (0, rows.shape[1] - len(spectrum))),
+            scale,
+            dictionary.is_complex,
+            min(rank, halves.shape[1]),
         )
 
     def images(self, codes: np.ndarray) -> np.ndarray:

@@ -13,7 +13,7 @@ from euler_bench.solvers.problems import Attempt, Problems, Solution
 _OPENING = ((3, 0.0), (4, 0.8), (7, 0.9))
 _ROUND = ((12, 0.93), (20, 0.95), *[(28, 0.95)] * 20)
 _MOST_ROUNDS, _MOST_STALLS = 40, 3
-_GAP_PER_ERROR = 2  # usually less
+_GAP_PER_ERROR = 1.8  # usually less
 _RESOLVED = 2e-5  # the least error that single precision reaches, beside the anchor's worst violation
 
 

@@ -24,10 +24,10 @@ from euler_bench.solvers.rows import add_then_dot, padded, scale_then_dot
 # Measured: within a factor of 1.5 of each, the number of sweeps hardly changes.
 _PENALTY = 4.5  # σ times the mean modulus in use
 _TYPICAL_MODULUS = 0.1  # at the start, as a share of the largest that one atom alone would get
-_STRONG = 50  # a Λ from which W falls only as its root
+_STRONG = 120  # a Λ from which W falls only as its root
 _RELAXATION = 1.05  # ω; from 4/3 on, even a single atom would oscillate
 _MARGIN = 0.01  # an unused atom is left out if its slope is below α by this and the worst violation
-_LAG = 2  # atoms between one's product with v and its update of v, so that neither waits for the other
+_LAG = 3  # atoms between one's product with v and its update of v, so that neither waits for the other
 
 
 class State(NamedTuple):
@@ -63,12 +63,13 @@ class _WorkingSet(NamedTuple):
     pull: np.ndarray  # v
     slopes: np.ndarray  # of y as it was at the start
     steps: np.ndarray  # t
-    overlaps: np.ndarray  # of each row with the one before
+    overlaps: np.ndarray  # (atoms, 2): of each row with the two before
     point: np.ndarray  # v, y and z in one real vector
     values: np.ndarray  # z, as a view of `point`
     units: np.ndarray  # in which the entries of `point` compare
     gains: np.ndarray  # of each entry's squared move on the squared error
     history: History
+    width: int  # see `Factor`
     parts: int  # reals in a coefficient
 
 
@@ -90,12 +91,13 @@ def review(factor: Factor, state: State, signals: np.ndarray, sweeps: int, near:
         pull,
         np.zeros(room, kind),
         np.zeros(room),
-        np.zeros(room, kind),
+        np.zeros((room, 2), kind),
         point,
         point[2 * width :].view(kind),
         units,
         gains,
         History.empty(len(point)),
+        factor.width,
         parts,
     )
     scans = factor.correlate(state.dual[signals])
@@ -212,11 +214,12 @@ def _weigh(spectrum: np.ndarray, penalty: float, misfit: np.ndarray, size: int, 
 @inlined
 def _pack(rows: np.ndarray, count: int, working: _WorkingSet) -> None:
     for i in range(count):
-        length, real, imaginary = scale_then_dot(
-            rows, working.atoms[i], working.roots, working.rows, i + _LAG
+        length, near, far = scale_then_dot(
+            rows, working.atoms[i], working.roots, working.width, working.rows, i + _LAG
         )
-        curvature = max(length, 1e-30) / _RELAXATION
-        working.steps[i], working.overlaps[i] = 1 / curvature, number_like(working.values[i], real, imaginary)
+        curvature, kind = max(length, 1e-30) / _RELAXATION, working.values[i]
+        working.steps[i] = 1 / curvature
+        working.overlaps[i, 0], working.overlaps[i, 1] = number_like(kind, *near), number_like(kind, *far)
         for part in range(working.parts):
             at = 2 * rows.shape[1] + working.parts * i + part
             working.units[at], working.gains[at] = np.sqrt(curvature), curvature / count
@@ -248,15 +251,18 @@ def _step(slot: int, count: int, working: _WorkingSet) -> float:
 
 @inlined
 def _sweep(count: int, working: _WorkingSet) -> None:
-    """v lacks the change of the atom just before, which the overlap makes up for."""
-    last = before_last = number_like(working.values[0], 0.0, 0.0)
-    for i in range(count + _LAG):
-        real, imaginary = add_then_dot(working.rows, i, -before_last.real, -before_last.imag, working.pull)
+    """Each atom's product is taken a turn early, so it lacks two changes, which the overlaps make up for."""
+    last = second = number_like(working.values[0], 0.0, 0.0)
+    product = add_then_dot(working.rows, 0, 0.0, 0.0, working.width, working.pull)
+    for i in range(count + _LAG - 1):
+        next_product = add_then_dot(
+            working.rows, i + 1, -second.real, -second.imag, working.width, working.pull
+        )
         old, step = working.values[i], working.steps[i]
-        slope = working.slopes[i] + number_like(old, real, imaginary) - last * working.overlaps[i]
-        value = old + _scaled(slope, step)
+        slope = working.slopes[i] + number_like(old, *product) - second * working.overlaps[i, 1]
+        value = old + _scaled(slope - last * working.overlaps[i, 0], step)
         value = _scaled(value, max(0.0, 1 - step / np.sqrt(squared(value) + 1e-300)))
-        working.values[i], before_last, last = value, last, value - old
+        working.values[i], second, last, product = value, last, value - old, next_product
 
 
 @inlined
