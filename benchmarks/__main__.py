@@ -12,7 +12,7 @@ import click
 import numpy as np
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from benchmarks import coding, commands, estimators, peers, readers
+from benchmarks import coding, commands, estimators, large, peers, readers
 from benchmarks.problems import PROTOCOLS, cases
 from benchmarks.timing import Row, print_table
 from euler_bench import RSR, SRC, EulerSRC
@@ -43,7 +43,7 @@ _TABLES: dict[str, tuple[str, Callable[..., Row], tuple[str, ...], tuple[dict, .
         ({},),
     ),
 }
-_PARTS = (*_TABLES, "scaling", "readers", "commands")
+_PARTS = (*_TABLES, "scaling", "large", "readers", "commands")
 
 
 def _rows(data_dir: Path, measure: Callable[..., Row], protocols: tuple, settings: tuple) -> Iterator[Row]:
@@ -67,7 +67,8 @@ def _compile() -> None:
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(_PARTS))
 @click.option("--data-dir", type=Path, envvar="EULER_BENCH_DATA", default="datasets", show_default=True)
-def main(parts: tuple[str, ...], data_dir: Path) -> None:
+@click.option("--baseline", type=Path, help="A checkout of another commit, whose tables are timed too.")
+def main(parts: tuple[str, ...], data_dir: Path, baseline: Path | None) -> None:
     """Time the named PARTS, or all. Everything but `commands` runs on one thread."""
     if not (present := list(cases(data_dir, _SWEPT))):
         raise click.ClickException(f"{data_dir} lacks the data. Run `euler-bench data fetch coil20`.")
@@ -84,10 +85,12 @@ def main(parts: tuple[str, ...], data_dir: Path) -> None:
         if "scaling" in parts:
             case = next(cases(data_dir, ("ar-exp1",)), present[0])
             print_table(f"Ten times the signals or the atoms: {case}", estimators.scaling(case))
+        if "large" in parts and (faces := next(cases(data_dir, ("lfwcrop",)), None)):
+            print_table(f"{large.ATOMS:,} atoms", large.large(faces))
     if "readers" in parts:
         print_table("Reading 48×48 images", readers.readers())
     if "commands" in parts:
-        print_table("Commands, on all cores", commands.commands(data_dir, measured))
+        print_table("Commands, on all cores", commands.commands(data_dir.resolve(), measured, baseline))
 
 
 main()

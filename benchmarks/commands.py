@@ -14,11 +14,14 @@ import psutil
 from benchmarks.timing import Row, timed
 
 
-def _run(*arguments: str) -> tuple[str, float]:
+def _run(*arguments: str, checkout: Path | None = None) -> tuple[str, float]:
     """The output, and the peak memory of the command and its workers together, in MB."""
     with tempfile.TemporaryFile("w+", encoding="utf-8") as output:
         command = psutil.Popen(
-            [sys.executable, "-m", "euler_bench", *arguments], stdout=output, stderr=subprocess.DEVNULL
+            [sys.executable, "-m", "euler_bench", *arguments],
+            stdout=output,
+            stderr=subprocess.DEVNULL,
+            cwd=checkout,
         )
         peak, start = 0, time.perf_counter()
         while command.poll() is None:
@@ -34,17 +37,24 @@ def _run(*arguments: str) -> tuple[str, float]:
         return output.read(), peak / 1e6
 
 
-def commands(data_dir: Path, peer_rows: dict[str, list[Row]]) -> Iterator[Row]:
-    with tempfile.TemporaryDirectory() as out:
-        where = ("--data-dir", str(data_dir), "--out", out, "--format", "json")
-        for name, arguments in {
-            "--help": ["--help"],
-            "run digits": ["run", "digits", "--force", *where],
-            "table --all, from nothing": ["table", "--all", *where],
-            "table --all, all stored": ["table", "--all", *where],
-        }.items():
-            seconds, (output, memory) = timed(_run, *arguments)
-            yield {"command": name, "seconds": seconds, "MB": memory}
+def commands(data_dir: Path, peer_rows: dict[str, list[Row]], baseline: Path | None) -> Iterator[Row]:
+    """`python -m` takes the package from the folder that it runs in, which is how a baseline is chosen."""
+    for checkout in dict.fromkeys([baseline, None]):
+        with tempfile.TemporaryDirectory() as out:
+            where = ("--data-dir", str(data_dir), "--out", out, "--format", "json")
+            _run("run", "digits", *where, checkout=checkout)  # compiles
+            for name, arguments in {
+                "--help": ["--help"],
+                "run digits": ["run", "digits", "--force", *where],
+                "table --all, from nothing": ["table", "--all", *where],
+                "table --all, all stored": ["table", "--all", *where],
+            }.items():
+                seconds, (output, memory) = timed(_run, *arguments, checkout=checkout)
+                yield {
+                    "command": name + (" (baseline)" if checkout else ""),
+                    "seconds": seconds,
+                    "MB": memory,
+                }
     if {"src", "euler", "rsr"} <= set(peer_rows):
         seconds = sum(_peer_seconds(cell, peer_rows) for cell in json.loads(output)) / (os.cpu_count() or 1)
         yield {

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import spams
 from celer import GroupLasso as CelerGroupLasso
+from celer import Lasso as CelerLasso
 from pyriemann.geometry.distance import pairwise_distance
 from skglm import GroupLasso as SkglmGroupLasso
 from sklearn.decomposition import sparse_encode
@@ -49,11 +50,22 @@ def skglm_model(alpha: float, accuracy: float) -> SkglmGroupLasso:
 
 
 def group_lasso(model: Callable, atoms: np.ndarray, signals: np.ndarray, alpha: float, tol: float) -> Sampled:
-    """A complex lasso as a real one with groups of two, on a sample of the signals.
-
-    Each library has a stopping rule of its own, which is loosened until the gap is no tighter than `tol`.
-    """
+    """A complex lasso as a real one with groups of two."""
     design = np.stack([atoms, 1j * atoms], axis=1).view(float).reshape(2 * len(atoms), -1).T
+    return _sampled(model, design, atoms, signals, alpha, tol)
+
+
+def celer_lasso(atoms: np.ndarray, signals: np.ndarray, alpha: float, tol: float) -> Sampled:
+    def model(alpha: float, accuracy: float) -> CelerLasso:
+        return CelerLasso(alpha, tol=accuracy * 1e-2, max_epochs=10**6, fit_intercept=False)
+
+    return _sampled(model, atoms.T, atoms, signals, alpha, tol)
+
+
+def _sampled(
+    model: Callable, design: np.ndarray, atoms: np.ndarray, signals: np.ndarray, alpha: float, tol: float
+) -> Sampled:
+    """On a sample of the signals. The library's stopping rule is loosened until the gap is at least `tol`."""
     accuracy = 3 * tol
     while True:
         codes, start = [], time.perf_counter()
@@ -62,7 +74,7 @@ def group_lasso(model: Callable, atoms: np.ndarray, signals: np.ndarray, alpha: 
                 model(alpha / len(design), accuracy).fit(design, signals[len(codes)].view(float)).coef_
             )
         seconds = (time.perf_counter() - start) / len(codes)
-        gap = float(np.median(gaps(atoms, signals[: len(codes)], np.array(codes).view(complex), alpha)))
+        gap = float(np.median(gaps(atoms, signals[: len(codes)], np.array(codes).view(atoms.dtype), alpha)))
         if gap >= tol:
             return Sampled(seconds, gap)
         accuracy *= 4

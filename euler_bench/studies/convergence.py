@@ -1,6 +1,7 @@
 """Figure 7: the objective of the paper's Algorithm 1, step by step."""
 
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from statistics import median
 
@@ -51,6 +52,7 @@ def measure_convergence(dataset: Dataset, split: Split) -> Convergence:
     """Euler SRC with PCA, on test images spread evenly through the split."""
     from euler_bench.classifiers.euler_src import EulerSRC
     from euler_bench.features.euler import euler_map, stretch
+    from euler_bench.numerics.threads import one_blas_thread
 
     train = dataset.samples[split.train]
     test = dataset.samples[split.test[np.linspace(0, len(split.test) - 1, SAMPLES).astype(int)]]
@@ -64,7 +66,8 @@ def measure_convergence(dataset: Dataset, split: Split) -> Convergence:
     codes = model.encode(test).codes
     residuals = np.linalg.norm(codes @ features(train) - features(test), axis=1)
     minima = residuals**2 / 2 + model.alpha * abs(codes).sum(axis=1)
-    runs = [list(islice(model.algorithm1_objectives(image), STEPS + 1)) for image in test]
+    with one_blas_thread() as threads, ThreadPoolExecutor(threads) as pool:
+        runs = list(pool.map(lambda image: list(islice(model.algorithm1_objectives(image), STEPS + 1)), test))
     return Convergence(
         traces=[
             Trace(objectives=run[:STEPS], stopped=len(run) <= STEPS, minimum=minimum)
