@@ -39,12 +39,12 @@ def solve(dictionary: Dictionary, problems: Problems, attempt: Attempt) -> Solut
         stalls[rows] += ~(gap < gaps[rows] / 2)
         better = gap < gaps[rows]
         codes[rows[better]], gaps[rows[better]] = latest[better], gap[better]
-        slopes /= slope_unit
-        state.slopes[rows], state.dual[rows] = slopes, -state.misfit[rows]
         wanted[rows] /= np.where(state.error[rows] <= wanted[rows], 2, 1)
         going = (gap > goals[rows]) & (stalls[rows] <= _MOST_STALLS) & (state.used[rows] >= few)
         if not len(rows := rows[going]):
             break
+        slopes /= slope_unit
+        state.anchor(factor, rows, slopes if going.all() else slopes[going])
     return Solution(codes, gaps)
 
 

@@ -46,11 +46,24 @@ class State(NamedTuple):
     def start(cls, factor: Factor, correlations: np.ndarray) -> Self:
         """A zero anchor, with the residual of ridge regression as the dual."""
         penalty = _PENALTY / (_TYPICAL_MODULUS * abs(correlations).max(axis=1))
-        misfit = factor.images(correlations) / (
-            penalty[:, None] * _crowding(len(factor.rows)) + factor.spectrum
-        )
+        misfit = _behind(correlations, factor, penalty)
         codes, used = np.zeros(correlations.shape, correlations.dtype), np.zeros(len(misfit), int)
         return cls(codes, correlations, -misfit, misfit, used, penalty, *np.zeros((2, len(misfit))))
+
+    def anchor(self, factor: Factor, rows: np.ndarray, slopes: np.ndarray) -> None:
+        """Make these signals' codes the anchors. y stays, and the drift that rounding left in r is undone."""
+        tracked = factor.correlate(self.dual[rows] + self.misfit[rows])
+        drift = slopes - self.slopes[rows]
+        drift.real -= tracked[:, 0]
+        if factor.is_complex:
+            drift.imag -= tracked[:, 1]
+        self.misfit[rows] += _behind(drift, factor, self.penalty[rows])
+        self.slopes[rows], self.dual[rows] = slopes, -self.misfit[rows]
+
+
+def _behind(slopes: np.ndarray, factor: Factor, penalty: np.ndarray) -> np.ndarray:
+    """The residual that has these slopes, by ridge regression."""
+    return factor.images(slopes) / (penalty[:, None] * _crowding(len(factor.rows)) + factor.spectrum)
 
 
 class _WorkingSet(NamedTuple):
