@@ -19,7 +19,8 @@ def data() -> None:
 
 
 @data.command()
-@click.argument("name", metavar="NAME|PATH")
+@click.argument("name", metavar="NAME|PATH", required=False)
+@click.option("--data", "path", metavar="PATH", help="The same as giving the path.")
 @reading_options
 @data_dir_option
 @click.option(
@@ -28,7 +29,7 @@ def data() -> None:
     default="results",
     help="Where the contact sheet goes.  [default: ./results]",
 )
-def check(name: str, **given: Any) -> None:
+def check(name: str | None, path: str | None, **given: Any) -> None:
     """Describe a data set and draw its contact sheet.
 
     Give a known set (ar, coil20, …), a protocol, or the path of your own folder, archive, CSV or array file.
@@ -39,7 +40,9 @@ def check(name: str, **given: Any) -> None:
     from euler_bench.data.readers.files import CONTACT_SHEET_PREFIX
     from euler_bench.experiments.runs import Experiment
 
-    spec, options = find_spec(name, take_reading_options(given)), take_options(given)
+    if (name is None) == (path is None):
+        raise click.UsageError("Give one data set: a name or a path.")
+    spec, options = find_spec(name or str(path), take_reading_options(given)), take_options(given)
     inspection, out = inspect(spec, options.workspace.data_dir), options.workspace.out
     click.echo(summary(inspection))
     if out and not spec.vectors:

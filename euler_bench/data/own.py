@@ -95,11 +95,23 @@ def _copy_notes(collection: Collection) -> Iterator[str]:
         yield f"{other} sample(s) are exact copies that carry another label, which lowers accuracy."
 
 
+def _has_per_class_in_training(collection: Collection, spec: DataSpec) -> bool:
+    """Of a pair that also tests every class, as one that is labelled by its order must."""
+    if (train := collection.fixed_train) is None:
+        return False
+    labels = np.array(collection.labels)
+    classes, sizes = np.unique(labels[train], return_counts=True)
+    return set(sizes) == {spec.per_class} and set(classes) == set(labels[~train])
+
+
 def check_own(collection: Collection, spec: DataSpec) -> None:
     """Refuse data that no classifier could be fairly scored on."""
     collection.require_readable()
     where, labels = collection.where, collection.labels
-    if mismatch := count_mismatch(labels, stated_counts(spec)):
+    counts = stated_counts(spec)
+    if _has_per_class_in_training(collection, spec):
+        counts = replace(counts, per_class=None)
+    if mismatch := count_mismatch(labels, counts):
         raise UserError(f"{where}: {mismatch}. Correct the data, or the counts in the protocol.")
     if len(set(labels)) < 2:
         raise UserError(f"{where} has only the class {labels[0]!r}. Classification needs at least two.")

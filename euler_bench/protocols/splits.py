@@ -104,10 +104,12 @@ def _quotas(name: str, rule: SplitRule, catalogue: Catalogue) -> np.ndarray:
     if small.size:
         first = small[sizes[small].argmin()]
         others = f" ({small.size} classes are too small in all)" if small.size > 1 else ""
+        cure = f"change {option}, or remove the class" if sizes[first] > 1 else "remove the class"
+        cure = cure if (sizes > 1).sum() > 1 else "give the test images with --test-data"
         raise UserError(
             f"{name}: class '{catalogue.classes[first]}' has {sizes[first]} sample(s), and the split takes "
             f"{quotas[first]} for training{others}. Each class needs at least one to train on and one to "
-            f"test: change {option}, or remove the class."
+            f"test: {cure}."
         )
     return quotas
 

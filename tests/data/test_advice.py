@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from generated_sets import class_images, column_major, encode, labelled_images, write_images, write_mat
 
+import euler_bench as eb
 from euler_bench.data import sizes
 from euler_bench.experiments.executors import local
 
@@ -69,6 +70,9 @@ CASES = {
     "two columns": ({"x.csv": table(np.c_[LABELS % 2, FEATURES, LABELS])}, "--vectors"),
     "views": ({"X": views(FEATURES, FEATURES[:, :9]), "y": LABELS}, "--vectors"),
     "views in columns": ({"X": views(FEATURES.T, FEATURES.T), "Y": views(LABELS, LABELS)}, "--vectors"),
+    "a cell a class": ({"X": views(*COLUMNS.reshape(3, 6, -1))}, ""),
+    "a stack a class": ({"X": views(*np.moveaxis(IMAGES.reshape(3, 6, 16, 16), 1, 3))}, ""),
+    "no labels, stacked": ({"faces": np.moveaxis(labelled_images(3, 6, (12, 12))[0], 0, 2)}, "--per-class 6"),
     "no labels": ({"faces": COLUMNS.T}, ""),
     "histograms": ({"fea": FEATURES, "gnd": LABELS}, ""),
     "oblong": ({"fea": column_major(OBLONG), "gnd": LABELS}, ""),
@@ -102,8 +106,7 @@ def test_advice_on_reading(tmp_path, command, refusal, case):
     else:
         write_mat(tmp_path / "set/x.mat", **content)
     options += advised(run(command, *options).stderr)
-    path = options.pop(options.index("--data") + 1) if "--data" in options else "set"
-    result = command("data", "check", path, *(word for word in options if word != "--data"))
+    result = command("data", "check", *([] if "--data" in options else ["set"]), *options)
     assert re.search(r"^(images|vectors) +18\nclasses +3:", result.output), result.output
     assert result.exit_code == 0
 
@@ -126,3 +129,9 @@ def test_no_more_jobs_than_memory_and_cores_allow(command, monkeypatch, free, jo
     monkeypatch.setattr("joblib.cpu_count", lambda: 3)
     assert command("run", "digits", "--method", "nn", "--jobs", jobs).exit_code == 0
     assert counts == [started]
+
+
+def test_numbered_halves_take_the_training_images_a_class(tmp_path):
+    halves = {"TrainDatabase": IMAGES[~TEST], "TestDatabase": IMAGES[TEST]}
+    write_images(tmp_path, {f"{k}/{n}.png": x for k, half in halves.items() for n, x in enumerate(half, 1)})
+    assert (eb.load(tmp_path, per_class=4).labels + 1).tolist() == [*LABELS[~TEST], *LABELS[TEST]]

@@ -5,7 +5,7 @@ import gzip
 import numpy as np
 import pandas as pd
 import pytest
-from generated_sets import labelled_images
+from generated_sets import labelled_images, write_images
 from sklearn.datasets import load_digits, load_iris
 
 import euler_bench as eb
@@ -25,6 +25,7 @@ TABLES = {
     "first": first(PIXELS, LABELS).to_csv(**BARE),
     "last": PIXELS.assign(y=LABELS).to_csv(**BARE),
     "words": first(PIXELS, WORDS).to_csv(**BARE),
+    "bare index": PIXELS.assign(y=LABELS).to_csv(header=False),
     "kaggle": first(NAMED, LABELS).to_csv(index=False),
     "pandas": PIXELS.assign(who=WORDS).to_csv(),
     "numbered": pd.DataFrame(np.c_[PIXELS, LABELS]).to_csv(index=False),
@@ -79,3 +80,20 @@ def test_real_tables_compressed_split_or_without_labels(tmp_path):
 def test_faults_are_named(tmp_path, text, words):
     with pytest.raises(eb.UserError, match=words):
         read(tmp_path, text)
+
+
+@pytest.mark.parametrize(("heading", "kind"), [("isTest", int), ("is_train", bool), ("test", float)])
+def test_a_column_of_yes_and_no_makes_a_pair(tmp_path, heading, kind):
+    train = np.arange(18) % 3 > 0
+    flags = {heading: (train if "train" in heading else ~train).astype(kind)}
+    write_images(tmp_path, {f"{n}.png": image for n, image in enumerate(IMAGES)})
+    for frame in (NAMED, pd.DataFrame({"file": [f"{n}.png" for n in range(18)]})):
+        frame.assign(label=LABELS, **flags).to_csv(tmp_path / "set.csv", index=False)
+        data = eb.load(tmp_path / "set.csv")
+        assert (data.images.shape, data.catalogue.fixed_train.tolist()) == (IMAGES.shape, train.tolist())
+
+
+def test_smooth_histograms_of_a_grid_are_not_taken_for_images(tmp_path):
+    NAMED.div(NAMED.sum(axis=1), axis=0).assign(label=LABELS).to_csv(tmp_path / "set.csv", index=False)
+    with pytest.raises(eb.UserError, match="--vectors"):
+        eb.load(tmp_path / "set.csv")

@@ -139,9 +139,11 @@ def _flat_shape(where: str, rows: np.ndarray, order: str, spec: DataSpec, shapes
 def _line_length(rows: np.ndarray) -> int | None:
     """The length of the lines that the samples were flattened from, where the pixels show it."""
     length = rows.shape[1]
-    if not pixels.is_smooth(
-        rows
-    ):  # histograms of a grid's cells repeat as lines do, but are rough along them
+    # Histograms of a grid's cells repeat as lines do, but are rough along them, or all have one total.
+    totals = rows.sum(axis=1)
+    if not pixels.is_smooth(rows) or (
+        len(rows) > 2 and rows.min() >= 0 and np.ptp(totals) <= 1e-5 * totals.max()
+    ):
         return None
     strides = [s for s in range(_SHORTEST_LINE, length // _SHORTEST_LINE + 1) if length % s == 0]
     strides = [stride for stride in strides if pixels.is_line_length(rows, stride)]

@@ -34,10 +34,14 @@ def _pair(where: str, files: Sequence[File], folders: list[str], spec: DataSpec)
     train, test = (
         [file for file, folder in placed if is_train.get(folder) == half] for half in (True, False)
     )
-    labels = file_labels(where, train, spec.label_pattern)
+    labels = file_labels(where, train, spec.label_pattern, spec.per_class)
     _refuse_split_names(where, labels, spec)
+    # Training images that only their order labels have test images in the same order.
+    by_order = spec.per_class and not any(folders_of(train)) and not len(test) % len(set(labels))
     try:
-        answers = file_labels(where, test, spec.label_pattern)
+        answers = file_labels(
+            where, test, spec.label_pattern, len(test) // len(set(labels)) if by_order else None
+        )
     except UnclearLabelsError:
         answers = []
     paths = {

@@ -10,6 +10,9 @@ _ROLES = {
 }
 _FILLERS = "data(?:base)? db set split image img face sample pic photo folder dir public private"
 _FILLER = f"(?:(?:{_FILLERS.replace(' ', '|')})s?)*"
+_ANSWERS = dict.fromkeys(("1", "1.0", "true", "yes"), True) | dict.fromkeys(
+    ("0", "0.0", "false", "no"), False
+)
 _WORD = re.compile(r"t10k|[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
@@ -45,3 +48,17 @@ def halves(names: Collection[str]) -> dict[str, bool] | None:
     if not {"train", tested} <= set(found.values()):
         return None
     return {name: role == "train" for name, role in found.items() if role in ("train", tested)}
+
+
+def flag_role(name: str) -> str | None:
+    """Train or test, for the name of a yes-or-no variable or column such as isTest."""
+    role, rest = _parsed(re.sub(r"^is(?=[a-z])", "is_", name, flags=re.I)) or (None, "")
+    return role if role in ("train", "test") and rest in ("is", "mask", "flag", "") else None
+
+
+def flag_parts(heading: str, cells: Collection[str]) -> dict[str, str]:
+    """The part that each cell of such a column stands for. Empty for any other column."""
+    answers = {cell: _ANSWERS.get(cell.casefold()) for cell in cells} if (role := flag_role(heading)) else {}
+    if set(answers.values()) != {True, False}:
+        return {}
+    return {cell: "train" if yes == (role == "train") else "test" for cell, yes in answers.items()}

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from euler_bench.data import limits
 from euler_bench.data.readers.files import IMAGE_SUFFIXES, File, disk_file, folder_files
-from euler_bench.data.readers.halves import halves, roles
+from euler_bench.data.readers.halves import flag_parts, halves, roles
 from euler_bench.data.spec import DataSpec, option
 from euler_bench.data.wording import normal, some
 from euler_bench.errors import UserError
@@ -70,6 +70,10 @@ def files_beside(path: Path, spec: DataSpec) -> list[File]:
 def read_label_table(table: File, files: list[File], spec: DataSpec) -> Listing:
     rows, header, file_column = _parse(table, spec)
     columns = sorted({i for row in rows for i, cell in enumerate(row.cells) if cell} - {file_column})
+    for i in columns if len(columns) > 1 else ():
+        if parts := flag_parts(Row(0, header)[i], {row[i] for row in rows}):
+            for row in rows:
+                row.cells[i] = parts[row[i]]
     split = split_column(table, {i: {row[i] for row in rows} for i in columns}) if len(columns) > 1 else None
     label_column = _label_column(table, header, [i for i in columns if i != split], spec)
     index = _Index(files, posixpath.dirname(table.name))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from euler_bench.data.readers.files import File
-from euler_bench.data.readers.halves import halves
+from euler_bench.data.readers.halves import flag_parts, flag_role, halves
 from euler_bench.data.readers.label_table import (
     Row,
     head_rows,
@@ -25,12 +25,17 @@ _INDEX_HEADERS = ("", "id", "index", "unnamed0", "imageid", "file", "filename", 
 
 def table_variables(table: File, spec: DataSpec) -> Iterator[tuple[str, np.ndarray]]:
     header, frame = _read(table)
+    headings = Row(0, header)
+    for i in [i for i in frame if flag_role(headings[i])]:
+        if parts := flag_parts(headings[i], set(cells := frame[i].map(str))):
+            frame[i] = cells.map(parts)
     texts = [i for i in frame if _is_text(frame[i])]
     split = split_column(table, {i: set(frame[i].fillna("")) for i in texts})
-    headings = Row(0, header)
     indices = [
         i for i in frame if header and heading_key(headings[i]) in _INDEX_HEADERS and frame[i].is_unique
     ]
+    if not header and _numbers_the_rows(frame.iloc[:, 0]):
+        indices = [frame.columns[0]]
     columns = [i for i in frame if i != split and i not in indices]
     label = headed_label_column(table, header, columns, spec)
     if label is None:
@@ -89,6 +94,16 @@ def _is_header(first: list[str], second: list[str]) -> bool:
     worded = np.isnan(above[:count]) & ~np.isnan(below[:count]) & (np.array(first[:count]) != "")
     numbers = above[~np.isnan(above)]
     return bool(worded.any() or (len(numbers) > 3 and numbers[0] == 0 and (np.diff(numbers) == 1).all()))
+
+
+def _numbers_the_rows(column: pd.Series) -> bool:
+    """As an index does. Taken as a feature, it would give away the class of sorted rows."""
+    return (
+        column.dtype.kind in "iuf"
+        and len(column) > 3
+        and column.iloc[0] in (0, 1)
+        and (np.diff(column) == 1).all()
+    )
 
 
 def _as_numbers(cells: pd.Series) -> pd.Series:

@@ -9,6 +9,7 @@ import numpy as np
 
 from euler_bench.data.counts import labels_in_order
 from euler_bench.data.readers.array_files import Variables
+from euler_bench.data.readers.halves import flag_role
 from euler_bench.data.readers.label_arrays import is_one_hot, label_text, label_vectors
 from euler_bench.data.spec import DataSpec, option
 from euler_bench.data.wording import some, times
@@ -20,6 +21,7 @@ _LABEL_NAMES = {"y", "gnd", "labels", "label", "target", "targets", "gt", "truth
 _TRAIN = re.compile(r"train(ing)?|^tr(?=_|[xy]$|ls$)|(?<=[_xy])tr$", re.I)
 _TEST = re.compile(r"test(ing)?|t10k|^t[et](?=_|[xy]$|ls$)|(?<=[_xy])t[et]$", re.I)
 _VALIDATION = re.compile(r"val(id(ation)?)?(?!ue)", re.I)
+_PARTS = re.compile(r"(^|\.)(set|split|fold|partition)s?$", re.I)
 _HEIGHT = re.compile(r"(im(age|g)?|n|num)?(h|height|rows?)")
 _WIDTH = re.compile(r"(im(age|g)?|n|num)?(w|width|cols?|columns)")
 _SHAPE = re.compile(r"(im(age|g)?)?(size|shape|dims?)")
@@ -59,7 +61,7 @@ def choose_parts(where: str, variables: Variables, spec: DataSpec, prefix: str =
 def unused_split_variables(variables: Variables, parts: list[Part]) -> list[str]:
     """Those whose names suggest a split other than the one that is used."""
     used = {name for part in parts for name in part.used}
-    roles = (_VALIDATION,) if len(parts) == 2 else (_TRAIN, _TEST, _VALIDATION)
+    roles = (_VALIDATION,) if len(parts) == 2 else (_TRAIN, _TEST, _VALIDATION, _PARTS)
     named = [name for name in variables if "{" not in name and any(role.search(name) for role in roles)]
     return [name for name in named if name not in used and np.size(variables[name]) > 1]
 
@@ -94,7 +96,9 @@ class _Chooser:
             labels = self._labels(labels_variable, samples)
             axis = self._sample_axis(variable, [len(labels)], f"{labels_variable} has {len(labels)} labels")
         else:
-            labels_variable, axis = variable, self._unlabelled_axis(variable)
+            merged = _classes_merged(samples, self.spec.per_class)
+            samples, axis = (samples, self._unlabelled_axis(variable)) if merged is None else (merged, 0)
+            labels_variable = variable
             labels = labels_in_order(self.where, samples.shape[axis], self.spec.per_class or 1)
         samples = np.moveaxis(samples, axis, 0)
         return Part(
@@ -110,7 +114,7 @@ class _Chooser:
 
     def _is_mask(self, name: str) -> bool:
         array = self.arrays.get(name)
-        named = (_TRAIN.search(name) or _TEST.search(name)) and _plain(name) in ("is", "mask", "flag", "")
+        named = flag_role(name.rpartition(".")[2])
         return bool(named) and array is not None and array.ndim == 1 and set(array.tolist()) == {0, 1}
 
     def _label_candidates(self, names: list[str], variable: str) -> list[str]:
@@ -238,11 +242,28 @@ class _Chooser:
                 f"{where} are not so many{' along the axis given' if self.spec.sample_axis else ''}. "
                 "Correct one."
             )
-        likelier = "first" if shape[0] <= shape[-1] else "last"
-        raise UserError(
-            f"{where} could be along its first or its last axis. Choose, as in "
-            f"{option('sample_axis', likelier)}."
+        outcomes = {"first": (shape[0], shape[1:]), "last": (shape[-1], shape[:-1])}
+        # Images are nearly square, and vectors are usually fewer than they are long.
+        likelier, other = sorted(
+            outcomes, key=lambda end: (max(sides := outcomes[end][1][:2]) / min(sides), outcomes[end][0])
         )
+        words = {end: f"{count} samples of {times(sides)}" for end, (count, sides) in outcomes.items()}
+        raise UserError(
+            f"{where} could be along its first or its last axis. The {other} gives {words[other]}. For "
+            f"{words[likelier]}, give {option('sample_axis', likelier)}."
+        )
+
+
+def _classes_merged(array: np.ndarray, per_class: int | None) -> np.ndarray | None:
+    """The samples of an array with one entry a class, as a cell array may be. None if it has one a sample."""
+    for axis in (1, -1) if per_class and array.ndim > 2 else ():
+        count, *shape = (by_class := np.moveaxis(array, axis, 1)).shape[1:]
+        # Read the other way, these would be images like threads, or with more channels than colour has.
+        if count == per_class and (
+            shape[0] > 8 * count if len(shape) == 1 else array.shape[-1] not in (3, 4)
+        ):
+            return by_class.reshape(-1, *shape)
+    return None
 
 
 def _plain(name: str) -> str:
