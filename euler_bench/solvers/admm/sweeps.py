@@ -21,7 +21,7 @@ from euler_bench.solvers.admm.anderson import History, extrapolate
 from euler_bench.solvers.admm.factor import Factor
 from euler_bench.solvers.rows import add_then_dot, padded, scale_then_dot
 
-# Measured: within a factor of 1.5 of each, the number of sweeps hardly changes.
+# Chosen for the fewest sweeps on AR, COIL-20, PIE and LFWCrop.
 _PENALTY = 4.5  # σ times the mean modulus in use
 _TYPICAL_MODULUS = 0.1  # at the start, as a share of the largest that one atom alone would get
 _STRONG = 120  # a Λ from which W falls only as its root
