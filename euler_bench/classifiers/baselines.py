@@ -65,6 +65,10 @@ class DenseClassifier(ImageClassifier):
         misfits = (targets - codes[:, members] @ self.atoms_[members] for members in self.members_)
         return np.column_stack([np.vecdot(misfit, misfit) for misfit in misfits])
 
+    def _squared_lengths(self, codes: np.ndarray) -> np.ndarray:
+        """‖z_c‖², with a column for each class."""
+        return np.add.reduceat(codes**2, [members.start for members in self.members_], axis=1)
+
 
 class LRC(DenseClassifier):
     """Linear regression classification (Naseem et al. 2010): least squares on each class alone."""
@@ -79,6 +83,10 @@ class LRC(DenseClassifier):
             )
         return np.hstack([pinv(self.atoms_[members], check_finite=False) for members in self.members_])
 
+    def _costs(self, signals: np.ndarray, outside: np.ndarray, codes: np.ndarray) -> np.ndarray:
+        """Of classes that fit exactly, the one with the shortest code wins, or rounding would choose."""
+        return super()._costs(signals, outside, codes) + 1e-22 * self._squared_lengths(codes)
+
 
 class CRC(DenseClassifier):
     """Collaborative representation (Zhang et al. 2011): ridge codes, and the class whose residual is
@@ -92,8 +100,7 @@ class CRC(DenseClassifier):
         return RidgeInverse(self.atoms_, self.members_, 1, 0, self.alpha).coding
 
     def _costs(self, signals: np.ndarray, outside: np.ndarray, codes: np.ndarray) -> np.ndarray:
-        weights = np.add.reduceat(codes**2, [members.start for members in self.members_], axis=1)
-        return super()._costs(signals, outside, codes) / np.maximum(weights, 1e-300)
+        return super()._costs(signals, outside, codes) / np.maximum(self._squared_lengths(codes), 1e-300)
 
 
 class ProCRC(DenseClassifier):

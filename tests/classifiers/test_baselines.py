@@ -59,6 +59,14 @@ def test_each_follows_its_formula(model, features):
     np.testing.assert_allclose(-model.decision_function(rows[40:]), expected, rtol=1e-6, atol=1e-9)
 
 
+@pytest.mark.filterwarnings("ignore:a class of")
+def test_of_classes_that_fit_exactly_lrc_takes_the_shortest_code():
+    rows, labels = normalize(np.random.default_rng(0).random((160, 5))), np.arange(60) % 3
+    codes = [lstsq(rows[:60][labels == c].T, rows[60:].T)[0] for c in range(3)]
+    shortest = np.linalg.norm(codes, axis=1).argmin(axis=0)
+    assert np.array_equal(LRC().fit(rows[:60], labels).predict(rows[60:]), shortest)
+
+
 @pytest.mark.parametrize("model", [CRC(), ProCRC(), CRNRC(), LRC()], ids=repr)
 def test_none_holds_a_matrix_of_all_pairs(model):
     rows = np.random.default_rng(0).random((30_000, 10))
