@@ -28,7 +28,7 @@ _READING: dict[str, dict[str, Any]] = {
     "sample_axis": {"type": click.Choice(["first", "last"]), "help": "The array axis that counts samples."},
     "image_shape": {"metavar": "HxW", "help": "The height and width of flattened images."},
     "pixel_order": {"type": click.Choice(["row", "column"]), "help": "How images were flattened."},
-    "pixel_range": {"type": float, "nargs": 2, "metavar": "BLACK WHITE", "help": "An array's pixel scale."},
+    "pixel_range": {"type": float, "nargs": 2, "metavar": "BLACK WHITE", "help": "The stored pixel scale."},
     "vectors": {"is_flag": True, "help": "The samples are feature vectors, not images."},
 }
 

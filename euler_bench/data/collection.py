@@ -88,7 +88,7 @@ def to_dataset(collection: Collection, order: np.ndarray) -> Dataset:
         order=order,
         fixed_train=collection.fixed_train,
         notes=collection.notes,
-        blank=blank_samples(samples),
+        blank=_blank_samples(samples),
     )
     return Dataset(catalogue, samples, tuple(collection.names))
 
@@ -102,7 +102,7 @@ def refreshed(dataset: Dataset) -> Dataset:
     return replace(dataset, catalogue=replace(old, fingerprint=fingerprint, comparable=False))
 
 
-def blank_samples(samples: np.ndarray) -> tuple[int, ...]:
+def _blank_samples(samples: np.ndarray) -> tuple[int, ...]:
     """Images of one grey, or vectors of zeros."""
     rows = samples.reshape(len(samples), -1)
     return tuple(

@@ -8,7 +8,6 @@ import numpy as np
 
 from euler_bench.data.collection import (
     Collection,
-    blank_samples,
     content_order,
     duplicates,
     join_pair,
@@ -73,9 +72,10 @@ def own_dataset(collection: Collection) -> Dataset:
     notes = (*collection.notes, *_copy_notes(collection))
     if left_out := collection.left_out:
         notes += (f"Not used: {some(left_out, 3)}.",)
-    if blank := [collection.names[index] for index in blank_samples(collection.samples)]:
+    dataset = to_dataset(collection, content_order(collection.samples))
+    if blank := [collection.names[index] for index in dataset.catalogue.blank]:
         notes += (f"{len(blank)} sample(s) are blank: {some(blank, 3)}.",)
-    return to_dataset(replace(collection, notes=notes), content_order(collection.samples))
+    return replace(dataset, catalogue=replace(dataset.catalogue, notes=notes))
 
 
 def _copy_notes(collection: Collection) -> Iterator[str]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from euler_bench.data.dataset import Dataset
 from euler_bench.experiments.record import Outcome
+from euler_bench.numerics.memory import MAX_GRAM
 from euler_bench.protocols.cell import Corruption
 from euler_bench.protocols.method import Method
 from euler_bench.protocols.splits import Split
@@ -41,6 +42,11 @@ class Task:
         images = any(method.takes != "features" for method in self.methods.values())
         held = len(self.split.train) + (min(len(self.split.test), _BLOCK) // 2 if images else 0)
         return _WORKER_BYTES + copies + held * dataset.samples[0].size * (56 if images else 24)
+
+    @property
+    def pair_memory(self) -> int:
+        """What a kernel or Gram matrix may add to `memory`. Not every method has one."""
+        return 24 * count**2 if (count := len(self.split.train)) <= MAX_GRAM else 0
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import psutil
 
+MAX_GRAM = 20_000  # training samples up to which a method of ours may hold a matrix over their pairs
+
 
 def free_memory() -> int:
     """In bytes, for all of them together. A container or a Slurm job may allow less than the machine has."""

@@ -11,10 +11,10 @@ import numpy as np
 from scipy.linalg import eigh
 from scipy.sparse import csr_array
 
+from euler_bench.numerics.memory import MAX_GRAM
 from euler_bench.solvers.duplicates import first_atoms, first_in_gram
 from euler_bench.solvers.rows import padded
 
-MAX_GRAM = 20_000  # atoms; a kernel has nothing but its Gram matrix
 # Atoms up to which G is kept however short they are. Complex codes seldom have a use for it.
 _CHEAP_GRAM = {False: 8192, True: 3000}
 _CHUNK = 4096  # atoms that are copied at once

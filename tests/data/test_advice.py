@@ -9,7 +9,10 @@ from generated_sets import class_images, column_major, encode, labelled_images, 
 
 import euler_bench as eb
 from euler_bench.data import sizes
+from euler_bench.data.dataset import Dataset
 from euler_bench.experiments.executors import local
+from euler_bench.experiments.tasks import Task
+from euler_bench.protocols.splits import Split
 
 IMAGES, LABELS = labelled_images(3, 6, (16, 16))
 COLUMNS, TEST = column_major(IMAGES), np.arange(18) % 3 == 0
@@ -131,7 +134,24 @@ def test_no_more_jobs_than_memory_and_cores_allow(command, monkeypatch, free, jo
     assert counts == [started]
 
 
+@pytest.mark.parametrize(("count", "jobs"), [(1000, 16), (20_000, 1), (60_000, 16)])
+def test_jobs_leave_room_for_a_matrix_over_all_pairs(monkeypatch, count, jobs):
+    monkeypatch.setattr(local, "free_memory", lambda: int(16e9))
+    task = Task("data", Split(0, np.arange(count), np.arange(1)), {}, 0, {}, {})
+    dataset = Dataset(None, np.zeros((count, 2), np.float32), ())
+    assert min(local._jobs_that_fit([task], {"data": dataset}), 16) == jobs
+
+
 def test_numbered_halves_take_the_training_images_a_class(tmp_path):
     halves = {"TrainDatabase": IMAGES[~TEST], "TestDatabase": IMAGES[TEST]}
     write_images(tmp_path, {f"{k}/{n}.png": x for k, half in halves.items() for n, x in enumerate(half, 1)})
     assert (eb.load(tmp_path, per_class=4).labels + 1).tolist() == [*LABELS[~TEST], *LABELS[TEST]]
+
+
+@pytest.mark.parametrize(("kind", "factor"), [(np.uint16, 16), (np.uint8, 1)])
+def test_a_stated_pixel_range_holds_for_files_of_whole_numbers(tmp_path, kind, factor):
+    stored = (IMAGES // 2).astype(kind) * kind(factor)
+    write_images(tmp_path, files("s{c}/{n:02}.png", lambda n: stored[n]))
+    loaded = eb.load(tmp_path, pixel_range=(0, 127 * factor))
+    order = [int(name[-6:-4]) for name in loaded.names]
+    assert np.allclose(loaded.images, (IMAGES[order] // 2) / 127)

@@ -24,7 +24,7 @@ class UnreadableError(Exception):
 
 class Decoded(NamedTuple):
     pixels: np.ndarray
-    is_scaled: bool  # to [0, 1]: float and 32-bit files state no scale
+    white: int | None  # the stored value that became 1; float and 32-bit files state none, and stay unscaled
     is_negative: bool = False  # a TIFF's 0 may stand for white
 
 
@@ -92,11 +92,11 @@ def _seek_the_picture(image: Any) -> None:
 def _grey(image: Image.Image, tags: dict[int, Any]) -> Decoded:
     is_negative = tags.get(_TAGS.PhotometricInterpretation) == 0  # Pillow sees to it only up to 8 bits
     if image.mode.startswith("I;16") or (image.mode == "I" and image.format == "PPM"):
-        bits = tags.get(_TAGS.BitsPerSample, (16,))[0]
-        return Decoded(to_unit(np.asarray(image), 0, 2**bits - 1), True, is_negative)
+        white = 2 ** tags.get(_TAGS.BitsPerSample, (16,))[0] - 1
+        return Decoded(to_unit(np.asarray(image), 0, white), white, is_negative)
     if image.mode in ("I", "F"):
         return _unscaled(np.asarray(image), is_negative)
-    return Decoded(np.divide(grey_levels(image), 255, dtype=np.float32), True)
+    return Decoded(np.divide(grey_levels(image), 255, dtype=np.float32), 255)
 
 
 def _rare_tiff(file: File, content: bytes) -> Decoded:
@@ -114,7 +114,7 @@ def _rare_tiff(file: File, content: bytes) -> Decoded:
         if values.ndim != 2 or page.photometric > tifffile.PHOTOMETRIC.RGB:
             raise ValueError("it is neither grey nor RGB")
         if page.dtype == np.uint16:
-            return Decoded(to_unit(values, 0, 65535), True, is_negative)
+            return Decoded(to_unit(values, 0, 65535), 65535, is_negative)
     return _unscaled(values, is_negative)
 
 
@@ -122,4 +122,4 @@ def _unscaled(values: np.ndarray, is_negative: bool) -> Decoded:
     pixels = np.asarray(values, np.float32)
     if not np.isfinite(pixels).all():
         raise ValueError("it holds NaN or infinity")
-    return Decoded(pixels, False, is_negative)
+    return Decoded(pixels, None, is_negative)

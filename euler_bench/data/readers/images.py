@@ -56,14 +56,18 @@ class _Stack:
 
     def add(self, decoded: Decoded) -> None:
         self.stored_shapes.add(decoded.pixels.shape)
-        pixels = resize(decoded.pixels[None], self.spec.size)[0] if self.spec.size else decoded.pixels
+        pixels, white = decoded.pixels, decoded.white
+        if white and self.spec.pixel_range:  # the user's scale overrules the file's
+            pixels, white = np.rint(pixels * white), None
+        if self.spec.size:
+            pixels = resize(pixels[None], self.spec.size)[0]
         if not self.scaled:
             check_room(self.where, len(self.files), pixels.shape, lambda: self._smallest(self._all_shapes()))
             self.images = np.empty((len(self.files), *pixels.shape), np.float32)
         if pixels.shape != self.images.shape[1:]:
             raise self._mixed_sizes()
         self.images[len(self.scaled)] = pixels
-        self.scaled.append(decoded.is_scaled)
+        self.scaled.append(white is not None)
         self.negative.append(decoded.is_negative)
 
     def finish(self) -> np.ndarray:

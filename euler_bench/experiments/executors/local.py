@@ -54,7 +54,7 @@ def _jobs_that_fit(tasks: Sequence[Task], datasets: Mapping[str, Dataset]) -> in
     largest = max(tasks, key=lambda task: task.memory(datasets[task.fingerprint]))
     samples = datasets[largest.fingerprint].samples
     if (needed := largest.memory(datasets[largest.fingerprint])) <= (free := free_for_one_process()):
-        return max(1, free_memory() // needed)
+        return max(1, free_memory() // (needed + max(task.pair_memory for task in tasks)))
     count, *shape = samples.shape
     cure = f"Shrink the images with {size_advice(shape, count)}" if len(shape) == 2 else "Use fewer of them"
     raise UserError(

@@ -64,7 +64,7 @@ def _pickle(estimator: Any) -> tuple[Pickled, Path]:
         content, payload, files = _dump(estimator, lambda name, file: True)
     except Exception:  # one holds something that cannot travel, so workers import those that they can
         content, payload, files = _dump(estimator, lambda name, file: not _can_be_imported(name, file))
-    own = {name: file for name, file in files.items() if file and is_users_file(file)}
+    own = _users_own(files)
     files = {name: file for name, file in files.items() if name not in own}
     own = {name: file for name, file in own.items() if _can_be_imported(name, file)}
     packages = {name.partition(".")[0] for name in files}
@@ -92,13 +92,17 @@ def _dump(estimator: Any, travels: Callable[[str, str], bool]) -> tuple[str, byt
                 name: getattr(sys.modules.get(name), "__file__", None)
                 for name in pickler.modules - {"__main__"}
             }
-            own = {name: file for name, file in files.items() if file and is_users_file(file)}
+            own = _users_own(files)
             if not (more := [name for name in own.keys() - by_value if travels(name, own[name])]):
                 return content, cloudpickle.dumps(estimator), files
             by_value.update(more)
             for module in (sys.modules[name] for name in more):
                 cloudpickle.register_pickle_by_value(module)
                 undo.callback(cloudpickle.unregister_pickle_by_value, module)
+
+
+def _users_own(files: dict[str, str | None]) -> dict[str, str]:
+    return {name: file for name, file in files.items() if file and is_users_file(file)}
 
 
 def _can_be_imported(module: str, file: str) -> bool:
