@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from scipy.linalg import blas, eigh, qr, svd
+from scipy.linalg import blas, qr, svd
 
+from euler_bench.features.eigenpairs import top_eigenpairs
 from euler_bench.numerics.devices import beside, is_on_host, namespace, to_host
 from euler_bench.numerics.threads import one_blas_thread
 
@@ -94,6 +95,6 @@ def _scatter(rows: Any) -> Any:
 def _top_eigenpairs(gram: Any, count: int) -> tuple[np.ndarray, np.ndarray]:
     """In rising order."""
     if is_on_host(gram):
-        return eigh(gram, subset_by_index=(len(gram) - count, len(gram) - 1), overwrite_a=True)
+        return top_eigenpairs(gram, count)
     values, vectors = namespace(gram).linalg.eigh(gram)
     return to_host(values[-count:]), to_host(vectors[:, -count:])
