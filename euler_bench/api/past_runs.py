@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from euler_bench.errors import UserError
 from euler_bench.experiments.record import Record
 from euler_bench.experiments.runs import Run, read_run
-from euler_bench.experiments.store import RecordStore, read_records, read_table
+from euler_bench.experiments.store import RecordStore, read_record, read_records, read_table
 from euler_bench.protocols.documents import suggestion, validate
 from euler_bench.protocols.method import METHODS, built_in_method
 from euler_bench.reporting.summary import Measured, Summary
@@ -100,12 +100,18 @@ def _describe_record(path: Path, out: Path) -> dict[str, Any]:
 
 def stored_cells(out: Path, name: str | None) -> list[Measured]:
     """One run's or, with no name, every record once, under the names that the newest table gave it."""
-    if name is not None:
-        cells = read_table(out, find_run(out, name).name)
+    run = None if name is None else find_run(out, name)
+    if run and f"tables/{run.name}.json" in run.files:
+        cells = read_table(out, run.name)
         return [Measured(Summary.model_validate(cell | {"records": []}), cell["records"]) for cell in cells]
-    tables = filter(None, (stored_table(out, run) for run in stored_runs(out).values()))
+    tables = filter(None, (stored_table(out, each) for each in stored_runs(out).values()))
     headings = {key: cell for table in tables for cell in table.cells for key in cell.records}
-    records = sorted(read_records(out).values(), key=lambda r: (r.protocol, r.preprocess, r.method, r.repeat))
+    found = (
+        {key: read_record(out, key) for cell in run.cells for key in cell.records}
+        if run
+        else read_records(out)
+    )
+    records = sorted(found.values(), key=lambda r: (r.protocol, r.preprocess, r.method, r.repeat))
     return [Measured(headings.get(record.key) or _heading(record), [record]) for record in records]
 
 

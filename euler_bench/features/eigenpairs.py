@@ -49,9 +49,7 @@ def _by_lanczos(lower: np.ndarray, count: int) -> Eigenpairs | None:
             values, vectors = _by_lapack(small[:end, :end].copy(), count)
             residuals = np.linalg.norm(small[following, latest] @ vectors[latest], axis=0)
             if residuals.max() <= _ROUNDING * values[-1]:
-                return (
-                    None if _may_lack_copies(values) else (values, (vectors.conj().T @ basis[:end]).conj().T)
-                )
+                return None if _may_lack_copies(values) else (values, basis[:end].conj().T @ vectors)
             trial = min(end * 6 // 5, most)
     return None
 

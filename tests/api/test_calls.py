@@ -215,3 +215,11 @@ def test_methods_on_other_splits_are_said_to_be_uncompared(frame):
     assert "compared" not in eb.table(frame)
     with pytest.warns(UserWarning, match="splits differ"):
         eb.compare(uneven)
+
+
+def test_a_run_with_no_table_reads_back_too(tmp_path):
+    options = {"preprocess": "pca", "repeats": 2, "out": tmp_path}
+    eb.run("digits", method="crc", **options)
+    mistakes = eb.analyse_errors("digits", method="nn", **options)
+    frame = eb.read_results(tmp_path, next(tmp_path.glob("errors/*")).name)
+    assert list(frame.accuracy) == pytest.approx(100 * mistakes.predictions.groupby("repeat").correct.mean())

@@ -6,6 +6,7 @@ With G = FFᴴ and FᴴF = Λ diagonal, each signal can have a penalty ρ of its
 from typing import Any
 
 from euler_bench.numerics.devices import namespace, to_device, to_host
+from euler_bench.solvers.admm.factor import once_a_dictionary
 from euler_bench.solvers.dictionary import Dictionary
 from euler_bench.solvers.problems import Attempt, Problems, Solution
 
@@ -19,14 +20,9 @@ def solve(dictionary: Dictionary, problems: Problems, attempt: Attempt, device: 
 
     Signals that reach their goals go on with the rest, which costs a GPU less than sorting them out.
     """
-    factor, spectrum, goals, correlations, energies = (
-        to_device(array, device)
-        for array in (
-            *dictionary.orthogonal_factor(),
-            attempt.goals,
-            problems.correlations,
-            problems.energies,
-        )
+    factor, spectrum = _factor_on(dictionary, device)
+    goals, correlations, energies = (
+        to_device(array, device) for array in (attempt.goals, problems.correlations, problems.energies)
     )
     xp, alpha = namespace(factor), problems.alpha
     there, adjoint = Problems(correlations, energies, alpha), xp.conj(factor).T
@@ -51,6 +47,11 @@ def solve(dictionary: Dictionary, problems: Problems, attempt: Attempt, device: 
             rho = xp.where(used > 0, xp.sqrt(rho * alpha * used / norm), rho)
     result = to_host(codes)
     return Solution(result, problems.gaps(result, problems.slopes(result, dictionary)))
+
+
+@once_a_dictionary
+def _factor_on(dictionary: Dictionary, device: str) -> list[Any]:
+    return [to_device(array, device) for array in dictionary.orthogonal_factor()]
 
 
 def _shrink(values: Any, threshold: Any) -> Any:

@@ -1,13 +1,16 @@
 """The factor F of G = FFᴴ that ADMM steps with."""
 
 import threading
-from typing import NamedTuple, Self
+from collections.abc import Callable, Hashable
+from typing import NamedTuple, Self, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from euler_bench.solvers.dictionary import Dictionary
 from euler_bench.solvers.rows import padded
+
+Value = TypeVar("Value")
 
 
 class Factor(NamedTuple):
@@ -59,13 +62,19 @@ def _times_i(images: np.ndarray) -> np.ndarray:
     return np.concatenate([-images[:, half:], images[:, :half]], axis=1)
 
 
-_factors: WeakKeyDictionary[Dictionary, Factor] = WeakKeyDictionary()
-_factoring = threading.Lock()
+def once_a_dictionary(compute: Callable[..., Value]) -> Callable[..., Value]:
+    """Compute on first use, and keep for as long as the dictionary is kept, but out of its pickle."""
+    known: WeakKeyDictionary[Dictionary, dict[tuple, Value]] = WeakKeyDictionary()
+    lock = threading.Lock()
+
+    def cached(dictionary: Dictionary, *arguments: Hashable) -> Value:
+        with lock:
+            values = known.setdefault(dictionary, {})
+            if arguments not in values:
+                values[arguments] = compute(dictionary, *arguments)
+            return values[arguments]
+
+    return cached
 
 
-def factor_of(dictionary: Dictionary) -> Factor:
-    """Computed on first use, and kept for as long as the dictionary is."""
-    with _factoring:
-        if dictionary not in _factors:
-            _factors[dictionary] = Factor.of(dictionary)
-        return _factors[dictionary]
+factor_of = once_a_dictionary(Factor.of)
