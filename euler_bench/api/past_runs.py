@@ -106,11 +106,10 @@ def stored_cells(out: Path, name: str | None) -> list[Measured]:
         return [Measured(Summary.model_validate(cell | {"records": []}), cell["records"]) for cell in cells]
     tables = filter(None, (stored_table(out, each) for each in stored_runs(out).values()))
     headings = {key: cell for table in tables for cell in table.cells for key in cell.records}
-    found = (
-        {key: read_record(out, key) for cell in run.cells for key in cell.records}
-        if run
-        else read_records(out)
-    )
+    if run:
+        found = {key: read_record(out, key) for cell in run.cells for key in cell.records}
+    else:
+        found = read_records(out)
     records = sorted(found.values(), key=lambda r: (r.protocol, r.preprocess, r.method, r.repeat))
     return [Measured(headings.get(record.key) or _heading(record), [record]) for record in records]
 

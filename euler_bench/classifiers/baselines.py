@@ -2,7 +2,7 @@
 
 import warnings
 from abc import abstractmethod
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -30,6 +30,10 @@ class DenseClassifier(ImageClassifier):
     def _fit_coding(self) -> np.ndarray:
         """The matrix that takes a signal to its code."""
 
+    def _class_atoms(self, samples: np.ndarray) -> np.ndarray:
+        """No more than the dimensions: rotating a class's samples among themselves changes no cost."""
+        return qr(samples, mode="raw")[1] if len(samples) > samples.shape[1] else samples
+
     def _code(self, signals: np.ndarray) -> np.ndarray:
         return signals @ self.coding_
 
@@ -40,8 +44,11 @@ class DenseClassifier(ImageClassifier):
     def fit(self, X: Any, y: Any) -> Self:
         rows, classes = self._check_training_set(X, y)
         atoms = unit_length(self._as_floats(rows[np.argsort(classes, kind="stable")]))
-        self.members_ = [slice(*ends) for ends in pairwise([0, *np.bincount(classes).cumsum()])]
+        self.class_sizes_ = np.bincount(classes)
         with one_blas_thread():
+            parts = list(map(self._class_atoms, np.split(atoms, self.class_sizes_.cumsum()[:-1])))
+            self.members_ = [slice(*ends) for ends in pairwise(accumulate(map(len, parts), initial=0))]
+            atoms = np.concatenate(parts) if self.members_[-1].stop < len(atoms) else atoms
             # Within the atoms' span, no matrix is larger than they are.
             self.span_ = qr(atoms.T, mode="economic")[0] if len(atoms) < atoms.shape[1] else None
             self.atoms_ = atoms if self.span_ is None else atoms @ self.span_
@@ -74,14 +81,15 @@ class LRC(DenseClassifier):
     """Linear regression classification (Naseem et al. 2010): least squares on each class alone."""
 
     def _fit_coding(self) -> np.ndarray:
-        largest = max(members.stop - members.start for members in self.members_)
+        largest = self.class_sizes_.max()
         if largest > 0.8 * self.n_features_in_:
             warnings.warn(
                 f"a class of {largest} samples spans most of the {self.n_features_in_} dimensions, so it "
                 "fits any sample; LRC needs far more dimensions than samples a class",
                 stacklevel=3,
             )
-        return np.hstack([pinv(self.atoms_[members], check_finite=False) for members in self.members_])
+        rounding = np.maximum(self.class_sizes_, self.atoms_.shape[1]) * np.finfo(float).eps
+        return np.hstack([pinv(self.atoms_[each], rtol=rounding[c]) for c, each in enumerate(self.members_)])
 
     def _costs(self, signals: np.ndarray, outside: np.ndarray, codes: np.ndarray) -> np.ndarray:
         """Of classes that fit exactly, the one with the shortest code wins, or rounding would choose."""
@@ -131,6 +139,9 @@ class NRC(DenseClassifier):
     def __init__(self, *, mu: float = 0.1, steps: int = 5) -> None:
         self.mu = mu
         self.steps = steps
+
+    def _class_atoms(self, samples: np.ndarray) -> np.ndarray:
+        return samples  # a rotation would change the codes' signs
 
     def _fit_coding(self) -> np.ndarray:
         check_positive(mu=self.mu)

@@ -27,7 +27,7 @@ def costs_by_formula(model, atoms, labels, signals):
     if isinstance(model, LRC):
         codes = np.zeros_like(correlations)
         for c in classes:
-            codes[:, labels == c] = lstsq(atoms[labels == c].T, signals.T)[0].T
+            codes[:, labels == c] = lstsq(atoms[labels == c].T, signals.T, cond=1e-10)[0].T
     elif isinstance(model, CRC):
         codes = correlations @ inv(gram + model.alpha * identity)
     elif isinstance(model, ProCRC):
@@ -57,6 +57,17 @@ def test_each_follows_its_formula(model, features):
     expected = costs_by_formula(model, normalize(rows[:40]), labels, normalize(rows[40:]))
     model = pickle.loads(pickle.dumps(model.fit(rows[:40], labels)))
     np.testing.assert_allclose(-model.decision_function(rows[40:]), expected, rtol=1e-6, atol=1e-9)
+
+
+@pytest.mark.filterwarnings("ignore:a class of")
+@pytest.mark.parametrize("model", [LRC(), CRC(), ProCRC()], ids=repr)
+def test_large_classes_of_low_rank_follow_the_formula(model):
+    rng, labels = np.random.default_rng(0), np.repeat(np.arange(3), 200)
+    rows = np.vstack([rng.random((200, 2)) @ rng.random((2, 4)) for _ in range(3)])
+    signals, atoms = normalize(rng.random((9, 4))), normalize(rows)
+    expected = costs_by_formula(model, atoms, labels, signals)
+    np.testing.assert_allclose(-model.fit(rows, labels).decision_function(signals), expected, rtol=1e-5)
+    assert model.atoms_.shape == (12, 4)
 
 
 @pytest.mark.filterwarnings("ignore:a class of")
