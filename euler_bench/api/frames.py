@@ -49,7 +49,10 @@ def _row(heading: Summary, record: Record) -> dict[str, Any]:
         record.fit_seconds,
         record.predict_seconds,
     )
-    row = dict(zip(_COLUMNS, names + figures, strict=True)) | (record.quota or {}) | heading.point
+    row = dict(zip(_COLUMNS, names + figures, strict=True)) | (record.quota or {})
+    if record.corruption:
+        row |= {"corruption": record.corruption["kind"], "level": record.corruption["level"]}
+    row |= heading.point
     unlisted = {key: value for key, value in heading.settings.items() if key not in (*row, "repeats", "seed")}
     return row | {
         "seed": record.seed,
@@ -100,9 +103,9 @@ def _cell(rows: Sequence[dict[str, Any]]) -> Measured:
     if len(set(repeats)) < len(repeats) or len({_experiment(key.record) for key in held}) > 1:
         raise UserError(
             f"The rows of {method} on {protocol} ({step}) come from different experiments, which must not be "
-            "averaged. Keep the n_train column; filter them by seed, settings, parameters or created; give "
-            "each another name in the method "
-            "column; or read one run, with read_results(out, NAME)."
+            "averaged. Keep the n_train column; filter them by a column in which they differ, such as seed, "
+            "settings, parameters or created; or give each another name in the method column. Of stored "
+            "results, read_results(out, NAME) gives one run's."
         )
     names: dict[str, Any] = {
         "protocol": protocol,

@@ -14,6 +14,7 @@ from euler_bench.data.wording import some, times
 from euler_bench.errors import UserError
 
 _LISTED = 10
+_DARK = ", where white is 1. If the camera had fewer bits than the files, give its scale with --pixel-range"
 
 
 @dataclass(frozen=True)
@@ -40,13 +41,14 @@ def summary(inspection: Inspection) -> str:
     sizes = np.bincount(catalogue.labels)
     are_images = len(catalogue.shape) == 2
     smallest, largest = (f"{sizes[i]} ({catalogue.classes[i]})" for i in (sizes.argmin(), sizes.argmax()))
+    low, high = dataset.samples.min(), dataset.samples.max()
     facts = {
         "images" if are_images else "vectors": [str(len(catalogue.labels))],
         "classes": [f"{len(sizes)}: {some(catalogue.classes, _LISTED)}"],
         "per class": [str(sizes[0]) if sizes.min() == sizes.max() else f"{smallest} to {largest}"],
         "fixed split": _fixed_split(catalogue.fixed_train),
         "size": [times(catalogue.shape) + (" (height×width)" if are_images else " features")],
-        "range": [f"{dataset.samples.min():.4g} to {dataset.samples.max():.4g}"],
+        "range": [f"{low:.4g} to {high:.4g}" + (_DARK if are_images and 0 < high < 0.26 else "")],
         "duplicates": _listing([_describe_group(dataset, group) for group in duplicates(dataset.samples)]),
         "unreadable": _listing(list(inspection.unreadable)),
         "notes": list(catalogue.notes),

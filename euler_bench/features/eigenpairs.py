@@ -12,8 +12,12 @@ Eigenpairs = tuple[np.ndarray, np.ndarray]  # rising values, and a column for ea
 
 
 def top_eigenpairs(lower: np.ndarray, count: int) -> Eigenpairs:
-    """Of the Hermitian matrix that has this lower triangle, with zeros above it. It may be overwritten."""
-    return _by_lanczos(lower, count) or _by_lapack(lower, count)
+    """Of the Hermitian matrix that has this lower triangle, with zeros above it. It is overwritten."""
+    # Both methods square its entries, which could underflow.
+    scale = max(lower.diagonal().real.max(), np.finfo(float).tiny)
+    lower /= scale
+    values, vectors = _by_lanczos(lower, count) or _by_lapack(lower, count)
+    return values * scale, vectors
 
 
 def _by_lapack(lower: np.ndarray, count: int) -> Eigenpairs:

@@ -70,7 +70,11 @@ def _strongest_axes(rows: Any, mean: Any, count: int, noise: float) -> np.ndarra
     for start in range(0, len(rows), _CHUNK):
         triangle = np.vstack([triangle, to_host(rows[start : start + _CHUNK] - mean)])
         triangle = triangle if wide else qr(triangle, mode="r", check_finite=False)[0][: rows.shape[1]]
-    _, lengths, axes = svd(triangle, full_matrices=False, check_finite=False)
+    # Repeated rows leave ever smaller remainders, and the denormal ones are slow.
+    sizes = abs(triangle).max(axis=1)
+    _, lengths, axes = svd(
+        triangle[sizes >= _ROUNDING**2 * sizes.max()], full_matrices=False, check_finite=False
+    )
     return axes[: min(count, np.sum(lengths > max(_ROUNDING * lengths[0], noise)))].copy()
 
 

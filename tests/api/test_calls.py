@@ -218,8 +218,14 @@ def test_methods_on_other_splits_are_said_to_be_uncompared(frame):
 
 
 def test_a_run_with_no_table_reads_back_too(tmp_path):
-    options = {"preprocess": "pca", "repeats": 2, "out": tmp_path}
+    options = {
+        "preprocess": "pca",
+        "repeats": 2,
+        "out": tmp_path,
+        "set": {"corruption": "block", "level": 0.1},
+    }
     eb.run("digits", method="crc", **options)
     mistakes = eb.analyse_errors("digits", method="nn", **options)
     frame = eb.read_results(tmp_path, next(tmp_path.glob("errors/*")).name)
     assert list(frame.accuracy) == pytest.approx(100 * mistakes.predictions.groupby("repeat").correct.mean())
+    assert set(zip(frame.corruption, frame.level, strict=True)) == {("block", 0.1)}

@@ -155,3 +155,23 @@ def test_a_stated_pixel_range_holds_for_files_of_whole_numbers(tmp_path, kind, f
     loaded = eb.load(tmp_path, pixel_range=(0, 127 * factor))
     order = [int(name[-6:-4]) for name in loaded.names]
     assert np.allclose(loaded.images, (IMAGES[order] // 2) / 127)
+
+
+@pytest.mark.parametrize("white", [100, 4095, 65535])
+def test_a_stated_range_is_of_a_pgms_own_values(tmp_path, white):
+    values = np.array([0, 25, 50, 100], ">u2" if white > 255 else "u1")
+    for name in "ab":
+        (tmp_path / f"{name}1.pgm").write_bytes(b"P5 2 2 %d\n" % white + values.tobytes())
+    assert eb.load(tmp_path, pixel_range=(0, 100)).images[0].ravel().tolist() == [0, 0.25, 0.5, 1]
+
+
+@pytest.mark.parametrize(("kind", "suffix"), [(np.uint16, "png"), (np.float32, "tif")])
+def test_a_hot_pixel_is_clipped_before_shrinking(tmp_path, kind, suffix):
+    write_images(tmp_path, {f"{name}/1.{suffix}": np.array([[0, 0], [0, 65535]], kind) for name in "ab"})
+    assert eb.load(tmp_path, pixel_range=(0, 4095), size=(1, 1)).images.ravel().tolist() == [0.25, 0.25]
+
+
+def test_data_check_points_dark_files_to_their_scale(tmp_path, command):
+    write_images(tmp_path / "set", files("s{c}/{n}.png", lambda n: IMAGES[n].astype(np.uint16) * 16))
+    assert "--pixel-range" in command("data", "check", "set").output
+    assert "give its scale" not in command("data", "check", "set", "--pixel-range", 0, 4095).output

@@ -11,7 +11,7 @@ SIZE = 600
 RANKS = np.arange(1.0, SIZE + 1)
 SPECTRA = {
     "as images have": (1 / RANKS**1.5, True),
-    "tiny": (1e-150 / RANKS, True),
+    "tiny": (1e-200 / RANKS, False),
     "steep": (1 / RANKS**4, True),
     "ten copies": (1 / np.where((RANKS > 3) & (RANKS < 14), 4, RANKS), True),
     "more copies than a block": (1 / np.where((RANKS > 3) & (RANKS < 25), 4, RANKS), False),

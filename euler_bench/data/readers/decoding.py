@@ -51,8 +51,10 @@ def decode(file: File) -> Decoded:
             _seek_the_picture(image)
             _check_pixels(file, image.width * image.height)
             tags: Any = dict(getattr(image, "tag_v2", {}))
+            largest = _netpbm_white(image)
             ImageOps.exif_transpose(image, in_place=True)
-            return _grey(image, tags)
+            decoded = _grey(image, tags)
+            return decoded._replace(white=largest or decoded.white)
     except UserError:
         raise
     except Exception as error:  # the decoders raise many types on damaged files
@@ -87,6 +89,14 @@ def _seek_the_picture(image: Any) -> None:
     if len(pages) != 1:
         raise ValueError(_SEVERAL)
     image.seek(pages[0])
+
+
+def _netpbm_white(image: Any) -> int | None:
+    """A header's odd maximum, from which Pillow rescales. Loading forgets it."""
+    if image.format != "PPM" or image.mode == "1":
+        return None
+    decoder, _, _, arguments = image.tile[0]
+    return None if decoder == "raw" else arguments[-1]
 
 
 def _grey(image: Image.Image, tags: dict[int, Any]) -> Decoded:

@@ -57,8 +57,8 @@ class _Stack:
     def add(self, decoded: Decoded) -> None:
         self.stored_shapes.add(decoded.pixels.shape)
         pixels, white = decoded.pixels, decoded.white
-        if white and self.spec.pixel_range:  # the user's scale overrules the file's
-            pixels, white = np.rint(pixels * white), None
+        if self.spec.pixel_range:  # it overrules the file's, and clips before a stray value can spread
+            pixels = to_unit(np.rint(pixels * white) if white else pixels, *self.spec.pixel_range)
         if self.spec.size:
             pixels = resize(pixels[None], self.spec.size)[0]
         if not self.scaled:
@@ -67,15 +67,13 @@ class _Stack:
         if pixels.shape != self.images.shape[1:]:
             raise self._mixed_sizes()
         self.images[len(self.scaled)] = pixels
-        self.scaled.append(white is not None)
+        self.scaled.append(bool(white or self.spec.pixel_range))
         self.negative.append(decoded.is_negative)
 
     def finish(self) -> np.ndarray:
         images, raw = self.images[: len(self.scaled)], np.logical_not(self.scaled)
         if raw.any():
-            images[raw] = to_unit(
-                images[raw], *(self.spec.pixel_range or pixel_range(self.where, images[raw]))
-            )
+            images[raw] = to_unit(images[raw], *pixel_range(self.where, images[raw]))
         images[self.negative] = 1 - images[self.negative]
         return images
 
