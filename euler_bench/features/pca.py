@@ -32,6 +32,8 @@ class Projector:
         mean = to_host(xp.mean(rows, axis=0))
         noise = _ROUNDING * np.sqrt(count) * np.linalg.norm(mean)  # what centring leaves in equal rows
         axes = _strongest_axes(rows, beside(rows, mean), min(n_components, count - 1, length), noise)
+        # Make each largest entry positive: a solver's signs are arbitrary, and not every method ignores them.
+        axes = axes / np.sign(np.take_along_axis(axes, abs(axes).argmax(axis=1, keepdims=True), axis=1))
         if len(axes) < min(n_components, length):
             axes = _with_direction(axes, mean, _ROUNDING * np.linalg.norm(to_host(rows)))
         return cls(mean, axes, beside(rows, axes.conj().T))

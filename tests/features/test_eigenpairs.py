@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from euler_bench.features import eigenpairs
+from euler_bench.features.pca import Projector
 
 SIZE = 600
 RANKS = np.arange(1.0, SIZE + 1)
@@ -42,3 +43,17 @@ def test_no_pair_is_missed_or_rough(monkeypatch, name, kind, count):
     assert abs(values[::-1] - spectrum[:count]).max() <= 1e-13 * spectrum[0]
     assert abs(matrix @ vectors - vectors * values).max() <= 1e-13 * spectrum[0]
     assert abs(vectors.conj().T @ vectors - np.eye(count)).max() < 1e-11
+
+
+@pytest.mark.parametrize("kind", [float, complex])
+@pytest.mark.parametrize("count", [SIZE - 50, SIZE + 50])
+def test_pca_by_lanczos_gives_the_singular_vectors(monkeypatch, kind, count):
+    sizes, by_lapack = [], eigenpairs._by_lapack
+    monkeypatch.setattr(eigenpairs, "_LEAST_SIZE", 0)
+    monkeypatch.setattr(
+        eigenpairs, "_by_lapack", lambda lower, k: sizes.append(len(lower)) or by_lapack(lower, k)
+    )
+    rows = np.random.default_rng(0).normal(size=(count, SIZE)) / RANKS @ unitary(kind)
+    theirs = np.linalg.svd(rows - rows.mean(axis=0), full_matrices=False)[2][:20]
+    np.testing.assert_allclose(abs(Projector.fit(rows, 20).axes @ theirs.conj().T), np.eye(20), atol=1e-9)
+    assert max(sizes) <= SIZE // 2

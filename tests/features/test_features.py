@@ -133,3 +133,11 @@ def test_many_rows_give_the_axes_of_one_decomposition(rng, kind, rank):
     rows = draw(rng, (9000, rank), kind) @ draw(rng, (rank, 12), kind)
     axes = np.linalg.svd(rows - rows.mean(0), full_matrices=False)[2][: min(rank, 8)]
     np.testing.assert_allclose(abs(Projector.fit(rows, 8).axes @ axes.conj().T), np.eye(len(axes)), atol=1e-9)
+
+
+@pytest.mark.parametrize("shape", [(20, 50), (50, 20)])
+def test_the_axes_have_scikit_learns_signs_whatever_the_order_of_the_rows(shape):
+    rows = np.random.default_rng(0).random(shape)
+    theirs = PCA(10, svd_solver="full").fit(rows).components_
+    for order in (rows, rows[::-1]):
+        np.testing.assert_allclose(Projector.fit(order, 10).axes, theirs, atol=1e-9)
