@@ -48,7 +48,7 @@ def find_run(out: Path, name: str) -> Run:
 def stored_table(out: Path, run: Run) -> Table | None:
     """None for a run that has no table."""
     path = out / "tables" / f"{run.name}.json"
-    if f"tables/{path.name}" not in run.files or not path.exists():
+    if not run.has_table or not path.exists():
         return None
     try:
         cells = TypeAdapter(tuple[Summary, ...]).validate_json(path.read_bytes())
@@ -101,7 +101,7 @@ def _describe_record(path: Path, out: Path) -> dict[str, Any]:
 def stored_cells(out: Path, name: str | None) -> list[Measured]:
     """One run's or, with no name, every record once, under the names that the newest table gave it."""
     run = None if name is None else find_run(out, name)
-    if run and f"tables/{run.name}.json" in run.files:
+    if run and run.has_table:
         cells = read_table(out, run.name)
         return [Measured(Summary.model_validate(cell | {"records": []}), cell["records"]) for cell in cells]
     tables = filter(None, (stored_table(out, each) for each in stored_runs(out).values()))

@@ -42,6 +42,10 @@ class Run(BaseModel):
     cells: list[StoredCell] = []
     sources: dict[str, dict[str, str]] = {}  # of the users' methods, by label and then by file
 
+    @property
+    def has_table(self) -> bool:
+        return f"tables/{self.name}.json" in self.files
+
     def exists_in(self, out: Path) -> bool:
         return any((out / file).exists() for file in self.files)
 
