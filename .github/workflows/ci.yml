@@ -23,8 +23,6 @@ jobs:
           python-version: ${{ matrix.python }}
           cache: pip
       - run: .ci/run
-        env:
-          PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu  # PyPI's PyTorch is the CUDA build
 
   # The numerical code and the readers. The tests of commands use Linux's signals and limits.
   other-systems:

@@ -111,7 +111,7 @@ def compute_tables(cells: Mapping[str, Sequence[Cell]], options: Options) -> lis
 
 def reference_tables(cells: Mapping[str, Sequence[Cell]], options: Options) -> list[Table]:
     own_method = any(not cell.method.is_built_in for group in cells.values() for cell in group)
-    if options.settings or options.reading or options.force or options.device != "cpu" or own_method:
+    if options.settings or options.reading or options.force or own_method:
         raise UserError(
             "--reference prints stored results, so it takes no option that changes what is computed. "
             "Leave out --reference to run with your settings or method."

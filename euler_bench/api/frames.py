@@ -131,7 +131,7 @@ def _cell(rows: Sequence[dict[str, Any]]) -> Measured:
 
 def _experiment(record: Record) -> str:
     """Equal for the repeats of one cell."""
-    fields = {"fingerprint", "seed", "preprocessing", "corruption", "device", "recipe", "code"}
+    fields = {"fingerprint", "seed", "preprocessing", "corruption", "recipe", "code"}
     return digest(record.model_dump(mode="json", include=fields))
 
 

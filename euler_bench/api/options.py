@@ -1,15 +1,12 @@
 """What to compute and where: the options that the commands and the Python calls share."""
 
 import os
-import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import (
-    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -24,7 +21,6 @@ from euler_bench.experiments.readings import apply_reading
 from euler_bench.experiments.runner import Workspace
 from euler_bench.experiments.settings import SPLIT_KEYS, apply_settings
 from euler_bench.experiments.tasks import Executor
-from euler_bench.numerics.devices import check_device
 from euler_bench.protocols.cell import Cell
 from euler_bench.protocols.documents import setting_key, validate
 from euler_bench.protocols.method import METHODS, Method, distinct_methods, find_method, method_from_entry
@@ -56,12 +52,6 @@ def _labelled(methods: Any) -> list[tuple[str, Any]]:
     return [("", method) for method in (methods if isinstance(methods, list | tuple) else [methods])]
 
 
-def _device(name: str) -> str:
-    if not re.fullmatch(r"cpu|cuda(:\d+)?", name):
-        raise ValueError(f"write cpu, cuda or cuda:N, not {name!r}.")
-    return name
-
-
 Several = BeforeValidator(_distinct)
 Methods = Annotated[tuple[tuple[str, Any], ...], BeforeValidator(_labelled)]
 
@@ -82,7 +72,6 @@ class Options(BaseModel):
     out: Path | None = Path("results")
     jobs: PositiveInt | None = None
     scheduler: str | None = None
-    device: Annotated[str, AfterValidator(_device)] = "cpu"
     force: bool = False
     command: str = Field(default="", exclude=True)  # as a stored run is to quote it
 
@@ -101,14 +90,10 @@ class Options(BaseModel):
         )
 
     def _executor(self) -> Executor:
-        if self.scheduler is not None:  # then it is the workers that need the device
+        if self.scheduler is not None:
             from euler_bench.experiments.executors.dask_client import ClusterExecutor
 
             return ClusterExecutor(self.scheduler)
-        try:
-            check_device(self.device)
-        except ValueError as error:
-            raise UserError(f"--{error}") from None
         return LocalExecutor(self.jobs)
 
     @property
@@ -128,10 +113,10 @@ class Options(BaseModel):
         return sizes
 
     def adjust(self, cells: Iterable[Cell]) -> list[Cell]:
-        """The cells under the reading, then the settings, and on the device."""
+        """The cells under the reading, and then the settings."""
         if self.reading is not None:
             cells = apply_reading(cells, find_reading(self.reading))
-        return [replace(cell, device=self.device) for cell in apply_settings(cells, self.settings)]
+        return apply_settings(cells, self.settings)
 
     @cached_property
     def named_methods(self) -> tuple[list[Method], list[Method]]:
@@ -159,7 +144,7 @@ class Options(BaseModel):
             if key.rpartition(".")[2] in changed:
                 words.append(spelt({key: value}))
         words += ["_".join([key, *map(spelt_value, values)]) for key, values in self.sizes.items()]
-        return words if self.device == "cpu" else [*words, self.device]
+        return words
 
     def method_words(self, cells: Sequence[Cell], usual: Sequence[str]) -> list[str]:
         built_in = METHODS.names()

@@ -29,7 +29,7 @@ _LONGER_TABLES = ("tuned", "extended")
 @contextmanager
 def gathering(options: Options, full: bool) -> Iterator[Evidence]:
     with threadpool_limits(options.jobs):
-        yield Evidence(options.workspace, full, options.repeats, options.seed, options.device)
+        yield Evidence(options.workspace, full, options.repeats, options.seed)
 
 
 def draw_figures(names: Sequence[str], evidence: Evidence, options: Options) -> Iterator[StudyFigure]:
@@ -79,14 +79,11 @@ def _out(options: Options) -> Path:
 
 def _variant(options: Options, **flags: bool) -> list[str]:
     words = [word for word, given in flags.items() if given]
-    words += [f"{key}_{value}" for key, value in options.settings.items() if value]
-    return words if options.device == "cpu" else [*words, options.device]
+    return words + [f"{key}_{value}" for key, value in options.settings.items() if value]
 
 
 def _shareable_command(options: Options, full: bool, faces: bool) -> str:
     """Without the options that hold a path or an address."""
     words = [flag for flag, given in (("--full", full), ("--faces", faces)) if given]
     words += [f"--{key} {value}" for key, value in options.settings.items()]
-    if options.device != "cpu":
-        words.append(f"--device {options.device}")
     return " ".join(["euler-bench report", *words, *("--add-method …" for _ in options.add_methods)])

@@ -13,7 +13,6 @@ from sklearn.utils.validation import check_consistent_length, column_or_1d
 from euler_bench.classifiers.inputs import ImageClassifier, allow_one_sample_a_class, check_count, check_flags
 from euler_bench.classifiers.residuals import concentration, squared_class_residuals
 from euler_bench.features.pca import Projector
-from euler_bench.numerics.devices import to_device
 from euler_bench.numerics.threads import Arrays, BlockSizes, one_blas_thread
 from euler_bench.solvers import algorithm1
 from euler_bench.solvers.coder import Coder, SparseCodes, check_settings
@@ -40,7 +39,6 @@ class SparseClassifier(ImageClassifier):
     alpha: Any
     tol: float
     solver: str
-    device = "cpu"
 
     _with_errors = False
 
@@ -65,7 +63,7 @@ class SparseClassifier(ImageClassifier):
         check_settings(self._alpha(), self.tol, self.solver)
         with one_blas_thread():
             dictionary = self._fit_dictionary(self._as_floats(rows))
-        self.coder_ = Coder(dictionary, self._alpha(), self.tol, self.solver, self._with_errors, self.device)
+        self.coder_ = Coder(dictionary, self._alpha(), self.tol, self.solver, self._with_errors)
         self.atom_classes_ = self._label_atoms()[dictionary.kept]
         return self
 
@@ -176,7 +174,7 @@ class ProjectingClassifier(SparseClassifier):
         self.n_components_: int | None = None
         if self.n_components is not None:
             check_count(n_components=self.n_components)
-            self.projector_ = Projector.fit(to_device(rows, self.device), self.n_components)
+            self.projector_ = Projector.fit(rows, self.n_components)
             self.n_components_ = len(self.projector_.axes)
 
     def _project(self, rows: np.ndarray) -> np.ndarray:

@@ -19,7 +19,7 @@ class EulerSRC(ProjectingClassifier):
 
     Parameters
     ----------
-    alpha, n_components, centre, tol, solver, device : as in `SRC`.
+    alpha, n_components, centre, tol, solver : as in `SRC`.
     gamma : the map's frequency. At 2, black and white would meet.
     stretch : whether to stretch each sample by its own minimum and maximum before the map.
     unit_length : whether to scale the mapped, projected samples to unit length, as `SRC` does.
@@ -38,7 +38,6 @@ class EulerSRC(ProjectingClassifier):
         real_codes: bool = False,
         tol: float = 1e-4,
         solver: str = "auto",
-        device: str = "cpu",
     ) -> None:
         self.alpha = alpha
         self.gamma = gamma
@@ -49,7 +48,6 @@ class EulerSRC(ProjectingClassifier):
         self.real_codes = real_codes
         self.tol = tol
         self.solver = solver
-        self.device = device
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

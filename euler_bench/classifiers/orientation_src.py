@@ -22,7 +22,7 @@ class OrientationSRC(SparseClassifier):
 
     Parameters
     ----------
-    alpha, tol, solver, device : as in `SRC`.
+    alpha, tol, solver : as in `SRC`.
     harmonics : the highest k in e^{ikθ}.
     grid : pooling cells along the side of a square image.
     shrinkage : the whitening's ridge, as a share of the within-class scatter, or None for no whitening.
@@ -44,7 +44,6 @@ class OrientationSRC(SparseClassifier):
         image_shape: tuple[int, int] | None = None,
         tol: float = 1e-4,
         solver: str = "auto",
-        device: str = "cpu",
     ) -> None:
         self.alpha = alpha
         self.harmonics = harmonics
@@ -54,7 +53,6 @@ class OrientationSRC(SparseClassifier):
         self.image_shape = image_shape
         self.tol = tol
         self.solver = solver
-        self.device = device
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -9,7 +9,6 @@ from euler_bench.classifiers.inputs import check_count
 from euler_bench.features.covariance import region_covariances
 from euler_bench.features.scaling import unit_length
 from euler_bench.features.stein import SteinKernel, is_positive_definite, rank_one_kernel
-from euler_bench.numerics.devices import to_device
 from euler_bench.solvers.coder import check_positive
 from euler_bench.solvers.dictionary import Dictionary, check_kernel_size
 from euler_bench.solvers.problems import Problems
@@ -22,7 +21,7 @@ class VectorRSR(ProjectingClassifier):
     ----------
     alpha : near x = y the kernel falls σ/4 as fast as x·y does, so the default is SRC's times σ/4.
     sigma : the kernel's width: any positive number.
-    n_components, centre, tol, solver, device : as in `SRC`.
+    n_components, centre, tol, solver : as in `SRC`.
     """
 
     def __init__(
@@ -34,7 +33,6 @@ class VectorRSR(ProjectingClassifier):
         centre: bool = False,
         tol: float = 1e-4,
         solver: str = "auto",
-        device: str = "cpu",
     ) -> None:
         self.alpha = alpha
         self.sigma = sigma
@@ -42,7 +40,6 @@ class VectorRSR(ProjectingClassifier):
         self.centre = centre
         self.tol = tol
         self.solver = solver
-        self.device = device
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -66,7 +63,7 @@ class RSR(ProjectingClassifier):
 
     Parameters
     ----------
-    alpha, tol, solver, device : as in `SRC`.
+    alpha, tol, solver : as in `SRC`.
     sigma : the kernel's width: 0.5, 1, …, 3 or any larger number, where the kernel is positive definite.
     grid : cells along each side.
     pool : "mean" or "product" of the cells' kernels.
@@ -88,7 +85,6 @@ class RSR(ProjectingClassifier):
         image_shape: tuple[int, int] | None = None,
         tol: float = 1e-4,
         solver: str = "auto",
-        device: str = "cpu",
     ) -> None:
         self.alpha = alpha
         self.sigma = sigma
@@ -98,7 +94,6 @@ class RSR(ProjectingClassifier):
         self.image_shape = image_shape
         self.tol = tol
         self.solver = solver
-        self.device = device
 
     @property
     def _needs_pixel_scale(self) -> bool:
@@ -117,9 +112,7 @@ class RSR(ProjectingClassifier):
         self.image_shape_ = self._find_image_shape(self.image_shape)
         self._fit_projector(rows)
         descriptors = self._describe(rows)
-        self.kernel_ = SteinKernel.fit(
-            to_device(descriptors, self.device), self.sigma, self.pool == "product"
-        )
+        self.kernel_ = SteinKernel.fit(descriptors, self.sigma, self.pool == "product")
         return Dictionary.of_kernel(self.kernel_.gram(descriptors))
 
     def _pose(self, rows: np.ndarray) -> Problems:

@@ -20,7 +20,6 @@ class SRC(ProjectingClassifier):
     centre : whether to subtract the training mean before projecting.
     tol : the largest relative duality gap of a code.
     solver : "auto", "active-set", "admm" or "algorithm1".
-    device : "cpu", or "cuda" to run PCA, ADMM and kernels on a GPU.
     """
 
     def __init__(
@@ -31,14 +30,12 @@ class SRC(ProjectingClassifier):
         centre: bool = False,
         tol: float = 1e-4,
         solver: str = "auto",
-        device: str = "cpu",
     ) -> None:
         self.alpha = alpha
         self.n_components = n_components
         self.centre = centre
         self.tol = tol
         self.solver = solver
-        self.device = device
 
     def reconstruct(self, X: Any) -> np.ndarray:
         """Each sample as its code rebuilds it from the training samples."""

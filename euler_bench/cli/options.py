@@ -105,13 +105,6 @@ _WORK_OPTIONS = (
     click.option(
         "--scheduler", metavar="ADDRESS", help="Send the work to this Dask cluster, as in tcp://HOST:8786."
     ),
-    click.option(
-        "--device",
-        default="cpu",
-        type=str.lower,
-        metavar="cpu|cuda|cuda:N",
-        help="Where PCA, ADMM and kernels run. cuda is untested on hardware.  [default: cpu]",
-    ),
     click.option("--force", is_flag=True, help="Recompute what is stored."),
 )
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from euler_bench.studies.evidence import Evidence
 
 # Verdicts are on the paper's experiments, so no option may change a method or a split's size.
-_OFFERED = ("seed", "data_dir", "out", "jobs", "scheduler", "device", "force")
+_OFFERED = ("seed", "data_dir", "out", "jobs", "scheduler", "force")
 
 
 def study_options(*extra: str) -> Callable[[click.Command], click.Command]:

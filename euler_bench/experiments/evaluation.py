@@ -151,7 +151,7 @@ class _Evaluation:
 def _build(method: Method, task: Task) -> Any:
     random.seed(task.seed)
     np.random.seed(task.seed)  # noqa: NPY002
-    return build_estimator(method, task.preprocessing, task.seed, importer, task.device)
+    return build_estimator(method, task.preprocessing, task.seed, importer)
 
 
 def _number_by_appearance(labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

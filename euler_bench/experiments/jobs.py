@@ -52,7 +52,7 @@ class Job:
         cell = self.cell
         kind = cell.corruption and cell.corruption.kind
         data = [self.catalogue.fingerprint, self.catalogue.classes, split_digest(self.split)]
-        return digest([data, cell.preprocess, cell.preprocessing, self.seed, kind, cell.device])
+        return digest([data, cell.preprocess, cell.preprocessing, self.seed, kind])
 
     @cached_property
     def key(self) -> str:
@@ -88,7 +88,6 @@ class Job:
             quota=quota(self.cell.protocol, self.catalogue),
             preprocessing=self.cell.preprocessing,
             corruption=self.cell.corruption._asdict() if self.cell.corruption else None,
-            device=self.cell.device,
             recipe=self.cell.method.recipe(),
             fingerprint=self.catalogue.fingerprint,
             code=code_digest(self.own_code),
@@ -164,5 +163,4 @@ def _task(jobs: list[Job]) -> Task:
         methods={job.key: job.cell.method for job in jobs},
         own_code={job.key: job.own_code for job in jobs},
         corruptions={job.key: job.cell.corruption for job in jobs},
-        device=first.cell.device,
     )

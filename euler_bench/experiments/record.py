@@ -50,7 +50,7 @@ class Record(Outcome):
     quota: dict[str, Any] | None = None  # a random split's rule; empty for a fixed one
     preprocessing: dict[str, Any]
     corruption: dict[str, Any] | None = None
-    device: str = "cpu"
+    device: str = "cpu"  # a stored record may name another
     recipe: dict[str, Any]
     fingerprint: str
     code: str

@@ -136,7 +136,7 @@ def _identity(result: Result, project: Path) -> Any:
     return [
         result.catalogue and [result.catalogue.fingerprint, result.catalogue.classes],
         cell.protocol.model_dump(mode="json", include={"split", "repeats", "seed"}),
-        [cell.preprocess, cell.preprocessing, cell.corruption, cell.device],
+        [cell.preprocess, cell.preprocessing, cell.corruption],
         cell.method.recipe(),
         # Two folders may each have a model.py. The project as a whole may move.
         (folder.relative_to(project) if folder.is_relative_to(project) else folder).as_posix(),

@@ -22,7 +22,6 @@ class StoredCell(BaseModel):
     preprocess: Preprocess
     method: dict[str, Any]  # without `estimator` if that was an object
     folder: str | None  # of a user's method
-    device: str
     records: list[str]
 
     @classmethod
@@ -41,7 +40,6 @@ class StoredCell(BaseModel):
                 mode="json", exclude={"estimator"} if method.pickled else None, exclude_defaults=True
             ),
             folder=None if is_ours else relative_path(method.folder, out.resolve()),
-            device=cell.device,
             records=[record.key for record in result.records],
         )
 
@@ -56,5 +54,4 @@ class StoredCell(BaseModel):
             protocol.model_copy(update={"data": protocol.data.relative_to(start)}),
             self.preprocess,
             validate(Method, {**self.method, "folder": folder}, source),
-            device=self.device,
         )

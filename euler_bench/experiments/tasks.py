@@ -26,7 +26,6 @@ class Task:
     methods: Mapping[str, Method]  # by the key of the record that each will make
     own_code: Mapping[str, str]  # likewise: the `keys.own_code_digest` that went into that key
     corruptions: Mapping[str, Corruption | None] = field(default_factory=dict)  # likewise
-    device: str = "cpu"
 
     @property
     def cost(self) -> float:

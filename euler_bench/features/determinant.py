@@ -1,4 +1,4 @@
-"""The determinant of a symmetric 7×7 matrix, for scalars in compiled loops or whole arrays on a GPU."""
+"""The determinant of a symmetric 7×7 matrix, for compiled loops."""
 
 from typing import Any
 

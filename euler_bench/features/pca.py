@@ -1,13 +1,12 @@
 """Exact principal axes of real or complex rows."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from scipy.linalg import blas, qr, svd
 
 from euler_bench.features.eigenpairs import top_eigenpairs
-from euler_bench.numerics.devices import beside, is_on_host, namespace, to_host
 from euler_bench.numerics.threads import one_blas_thread
 
 _CHUNK = 4096  # rows that are centred at once
@@ -21,28 +20,28 @@ class Projector:
 
     mean: np.ndarray
     axes: np.ndarray
-    adjoint: Any  # of the axes, on the device that had the training rows
+    adjoint: np.ndarray  # of the axes
 
     @classmethod
     @one_blas_thread()
-    def fit(cls, rows: Any, n_components: int) -> Self:
+    def fit(cls, rows: np.ndarray, n_components: int) -> Self:
         """The top `n_components` axes of the centred rows. Where they have fewer, the axes span the rows."""
-        xp, (count, length) = namespace(rows), rows.shape
-        rows = xp.astype(rows, xp.result_type(rows.dtype, xp.float64), copy=False)
-        mean = to_host(xp.mean(rows, axis=0))
+        count, length = rows.shape
+        rows = np.asarray(rows, np.result_type(rows, float))
+        mean = rows.mean(axis=0)
         noise = _ROUNDING * np.sqrt(count) * np.linalg.norm(mean)  # what centring leaves in equal rows
-        axes = _strongest_axes(rows, beside(rows, mean), min(n_components, count - 1, length), noise)
+        axes = _strongest_axes(rows, mean, min(n_components, count - 1, length), noise)
         # Make each largest entry positive: a solver's signs are arbitrary, and not every method ignores them.
         axes = axes / np.sign(np.take_along_axis(axes, abs(axes).argmax(axis=1, keepdims=True), axis=1))
         if len(axes) < min(n_components, length):
-            axes = _with_direction(axes, mean, _ROUNDING * np.linalg.norm(to_host(rows)))
-        return cls(mean, axes, beside(rows, axes.conj().T))
+            axes = _with_direction(axes, mean, _ROUNDING * np.linalg.norm(rows))
+        return cls(mean, axes, axes.conj().T)
 
     @one_blas_thread()
     def project(self, rows: np.ndarray, *, centre: bool = False) -> np.ndarray:
         """Coordinates along the axes. The SRC literature's convention is to leave the mean in."""
         rows = np.asarray(rows - self.mean if centre else rows, np.result_type(rows, self.axes))
-        return to_host(beside(self.adjoint, rows) @ self.adjoint)
+        return rows @ self.adjoint
 
     @one_blas_thread()
     def project_back(self, coordinates: np.ndarray, *, centre: bool = False) -> np.ndarray:
@@ -53,24 +52,26 @@ class Projector:
         return self.project_back(self.project(rows, centre=True), centre=True)
 
 
-def _strongest_axes(rows: Any, mean: Any, count: int, noise: float) -> np.ndarray:
+def _strongest_axes(rows: np.ndarray, mean: np.ndarray, count: int, noise: float) -> np.ndarray:
     """`count` of them, or as many as have a singular value above rounding."""
     if not count:
-        return to_host(rows[:0])
+        return rows[:0]
     # The smaller of the two Gram matrices has the same eigenvalues as the other.
     if wide := len(rows) < rows.shape[1]:
         centred = rows - mean
         gram = _scatter(centred.T)
     else:
-        gram = sum(_scatter(rows[start : start + _CHUNK] - mean) for start in range(0, len(rows), _CHUNK))
-    values, vectors = _top_eigenpairs(gram, count)
+        gram = _scatter(rows[:_CHUNK] - mean)
+        for start in range(_CHUNK, len(rows), _CHUNK):
+            gram += _scatter(rows[start : start + _CHUNK] - mean)
+    values, vectors = top_eigenpairs(gram, count)
     if values[0] > max(_RESOLVED * values[-1], noise**2):
         values, vectors = values[::-1], np.ascontiguousarray(vectors[:, ::-1].conj().T)
-        return to_host(beside(rows, vectors.conj() / np.sqrt(values)[:, None]) @ centred) if wide else vectors
+        return vectors.conj() / np.sqrt(values)[:, None] @ centred if wide else vectors
     # A Gram matrix squares the spread of scales, and would lose a feature whose unit is small.
-    triangle = to_host(rows[:0])
+    triangle = rows[:0]
     for start in range(0, len(rows), _CHUNK):
-        triangle = np.vstack([triangle, to_host(rows[start : start + _CHUNK] - mean)])
+        triangle = np.vstack([triangle, rows[start : start + _CHUNK] - mean])
         triangle = triangle if wide else qr(triangle, mode="r", check_finite=False)[0][: rows.shape[1]]
     # Repeated rows leave ever smaller remainders, and the denormal ones are slow.
     sizes = abs(triangle).max(axis=1)
@@ -88,19 +89,9 @@ def _with_direction(axes: np.ndarray, vector: np.ndarray, noise: float) -> np.nd
     return np.vstack([axes, vector / length]) if length > noise else axes
 
 
-def _scatter(rows: Any) -> Any:
-    """rowsᴴ · rows. On the CPU, only its lower triangle."""
-    if not is_on_host(rows):
-        return namespace(rows).conj(rows).T @ rows
+def _scatter(rows: np.ndarray) -> np.ndarray:
+    """The lower triangle of rowsᴴ · rows."""
     product = blas.zherk if np.iscomplexobj(rows) else blas.dsyrk
     if rows.flags.f_contiguous:
         return product(1.0, rows, trans=2, lower=True)
     return product(1.0, rows.T).T  # BLAS would copy rows that are in C's order
-
-
-def _top_eigenpairs(gram: Any, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """In rising order."""
-    if is_on_host(gram):
-        return top_eigenpairs(gram, count)
-    values, vectors = namespace(gram).linalg.eigh(gram)
-    return to_host(values[-count:]), to_host(vectors[:, -count:])

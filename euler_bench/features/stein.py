@@ -1,7 +1,5 @@
 """The Stein kernel between sets of covariance descriptors, or of vectors."""
 
-import itertools
-from functools import partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -9,31 +7,29 @@ import numpy as np
 from euler_bench.features.covariance import FEATURES
 from euler_bench.features.determinant import determinant
 from euler_bench.numerics.compiled import compiled, inlined
-from euler_bench.numerics.devices import beside, is_on_host, to_host
 
 _LANES = 64  # pairs that are factored side by side, so that every step is a vector instruction
-_GPU_PAIRS = 2**21  # at a time: about 1 GB
 _ROWS, _COLUMNS = np.tril_indices(FEATURES)
 
 
 class SteinKernel(NamedTuple):
     """k(X, Y) = exp(−σS), S = log det((X+Y)/2) − ½ log det(XY), averaged over the cells."""
 
-    tiles: Any  # (tiles, cells, 28 × lanes): halved lower triangles of the training set
+    tiles: np.ndarray  # (tiles, cells, 28 × lanes): halved lower triangles of the training set
     scales: np.ndarray  # (tiles, cells, lanes): √det
     size: int
     sigma: float
     product: bool  # multiply the cells' kernels rather than average them
 
     @classmethod
-    def fit(cls, descriptors: Any, sigma: float, product: bool = False) -> Self:
-        """Lay out the (n, cells, 7, 7) descriptors that others will be compared with, on their device."""
+    def fit(cls, descriptors: np.ndarray, sigma: float, product: bool = False) -> Self:
+        """Lay out the (n, cells, 7, 7) descriptors that others will be compared with."""
         count, cells = descriptors.shape[:2]
         padded = np.minimum(np.arange(-(-count // _LANES) * _LANES), count - 1).reshape(-1, _LANES)
-        halves, scales = _pack(to_host(descriptors))
+        halves, scales = _pack(descriptors)
         tiles = np.ascontiguousarray(halves[padded].transpose(0, 2, 3, 1)).reshape(len(padded), cells, -1)
         return cls(
-            beside(descriptors, tiles),
+            tiles,
             np.ascontiguousarray(scales[padded].transpose(0, 2, 1)),
             count,
             float(sigma),
@@ -43,40 +39,17 @@ class SteinKernel(NamedTuple):
     def __call__(self, descriptors: np.ndarray) -> np.ndarray:
         """The (len(descriptors), size) kernel values."""
         out = np.full((len(descriptors), len(self.tiles) * _LANES), float(self.product))
-        if is_on_host(self.tiles):
-            _pool_cells(*_pack(descriptors), self.tiles, self.scales, self.sigma, self.product, out)
-        else:
-            out = self._pool_on_device(*_pack(descriptors), out)
+        _pool_cells(*_pack(descriptors), self.tiles, self.scales, self.sigma, self.product, out)
         return out[:, : self.size] / (1 if self.product else descriptors.shape[1])
 
     def gram(self, descriptors: np.ndarray) -> np.ndarray:
-        """The kernel among the descriptors that it was fitted on, at half the cost on the CPU."""
-        if not is_on_host(self.tiles):
-            return self(descriptors)
+        """The kernel among the descriptors that it was fitted on, at half the cost."""
         out = np.empty((self.size, self.size))
         for tile, start in enumerate(range(0, self.size, _LANES), 1):
             end = min(start + _LANES, self.size)
             values = self._replace(tiles=self.tiles[:tile], size=end)(descriptors[start:end])
             out[:end, start:end], out[start:end, :end] = values.T, values
         return out
-
-    def _pool_on_device(self, halves: np.ndarray, scales: np.ndarray, out: np.ndarray) -> np.ndarray:
-        cells, width, put = halves.shape[1], out.shape[1], partial(beside, self.tiles)
-        by_entry = to_host(self.tiles).reshape(len(self.tiles), cells, -1, _LANES).transpose(1, 2, 0, 3)
-        theirs = put(by_entry.reshape(cells, -1, 1, width))
-        their_scales = put(self.scales.transpose(1, 0, 2).reshape(cells, width))
-        ours, our_scales, pooled = (
-            put(halves.transpose(1, 2, 0)[..., None]),
-            put(scales.T[..., None]),
-            put(out),
-        )
-        height = max(1, _GPU_PAIRS // width)
-        for cell, start in itertools.product(range(cells), range(0, len(out), height)):
-            at = slice(start, start + height)
-            determinants = determinant(ours[cell, :, at] + theirs[cell])
-            values = (our_scales[cell, at] * their_scales[cell] / determinants) ** self.sigma
-            pooled[at] = _pool(pooled[at], values, self.product)
-        return to_host(pooled)
 
 
 def rank_one_kernel(first: np.ndarray, second: np.ndarray, sigma: float) -> np.ndarray:
@@ -135,12 +108,7 @@ def _pool_cells(
                         values[lane] **= 2 * sigma
                 pooled = out[n, t * _LANES : (t + 1) * _LANES]
                 for lane in range(_LANES):
-                    pooled[lane] = _pool(pooled[lane], values[lane], product)
-
-
-@inlined
-def _pool(pooled: Any, value: Any, product: bool) -> Any:
-    return pooled * value if product else pooled + value
+                    pooled[lane] = pooled[lane] * values[lane] if product else pooled[lane] + values[lane]
 
 
 @inlined

@@ -1,1 +1,1 @@
-"""How array work runs: compiling, threads and devices."""
+"""How array work runs: compiling, threads and memory."""

@@ -37,7 +37,6 @@ class Cell:
     method: Method
     changes: tuple[tuple[str, Any], ...] = ()  # the settings that differ from the YAML files'
     reading: Reread | None = None
-    device: str = "cpu"
 
     def __str__(self) -> str:
         reading = f", reading {self.reading.name}" if self.reading else ""

@@ -1,21 +1,19 @@
 """Sparse codes with certificates: which solver gets which signal."""
 
 import math
-from functools import partial
 from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from euler_bench.numerics.devices import check_device
 from euler_bench.numerics.threads import BlockSizes, block_sizes, map_blocks, one_blas_thread
 from euler_bench.solvers import algorithm1, exact, huber
-from euler_bench.solvers.admm import batched, rounds
+from euler_bench.solvers.admm import rounds
 from euler_bench.solvers.best_codes import BestCodes
 from euler_bench.solvers.dictionary import Dictionary
 from euler_bench.solvers.duplicates import ROUNDING
-from euler_bench.solvers.problems import Problems, Solver
+from euler_bench.solvers.problems import Problems
 
 SOLVERS = ("auto", "active-set", "admm", "algorithm1")
 
@@ -40,12 +38,10 @@ def sparse_code(
     alpha: float,
     tol: float = 1e-4,
     solver: str = "auto",
-    device: str = "cpu",
 ) -> SparseCodes:
     """Minimise ½‖z @ dictionary − b‖² + α‖z‖₁ for each row b of `signals`, real or complex.
 
-    `dictionary` is (atoms, dimensions) and `signals` is (n, dimensions). `solver` is one of `SOLVERS`,
-    and `device` is cpu or cuda.
+    `dictionary` is (atoms, dimensions) and `signals` is (n, dimensions). `solver` is one of `SOLVERS`.
     """
     check_settings(alpha, tol, solver)
     atoms, rows = _matrix("dictionary", dictionary), _matrix("signals", signals)
@@ -56,7 +52,7 @@ def sparse_code(
         )
     dtype = complex if np.iscomplexobj(atoms) or np.iscomplexobj(rows) else float
     with one_blas_thread():
-        coder = Coder(Dictionary.of_atoms(np.asarray(atoms, dtype)), alpha, tol, solver, device=device)
+        coder = Coder(Dictionary.of_atoms(np.asarray(atoms, dtype)), alpha, tol, solver)
 
     def code(block: slice) -> SparseCodes:
         result = coder.code(coder.pose(np.asarray(rows[block], dtype)))
@@ -87,18 +83,14 @@ class Coder:
         tol: float,
         solver: str = "auto",
         with_errors: bool = False,
-        device: str = "cpu",
     ) -> None:
-        check_device(device)
         self.dictionary, self.alpha, self.tol = dictionary, float(alpha), float(tol)
-        self.solver, self.with_errors, self.device = solver, with_errors, device
+        self.solver, self.with_errors = solver, with_errors
 
     @property
     def blocks(self) -> BlockSizes:
         """How many signals to code at once."""
-        sizes = block_sizes(self.dictionary.size * (16 if self.dictionary.is_complex else 8))
-        # With fewer, a GPU waits for its kernels to be launched.
-        return sizes if self.device == "cpu" else BlockSizes(16 * sizes.most, 16 * sizes.most)
+        return block_sizes(self.dictionary.size * (16 if self.dictionary.is_complex else 8))
 
     def pose(self, signals: np.ndarray) -> Problems:
         if self.with_errors:  # the slopes at z = 0, once e has taken what it can
@@ -119,7 +111,7 @@ class Coder:
         elif self.solver == "auto":
             self._route(best)
         else:
-            named = {"active-set": exact.solve, "admm": self._admm, "algorithm1": algorithm1.solve}
+            named = {"active-set": exact.solve, "admm": rounds.solve, "algorithm1": algorithm1.solve}
             best.improve(named[self.solver], best.open_rows(), range(self.dictionary.size + 1))
         return SparseCodes(best.codes, best.gaps, best.gaps <= self.tol)
 
@@ -127,10 +119,6 @@ class Coder:
         """`tol`, or the floor that rounding puts under a signal's gap: no work is spent below that."""
         floors = ROUNDING * self.dictionary.longest * np.sqrt(problems.energies) / self.alpha
         return np.maximum(self.tol, np.minimum(floors, _WORST_FLOOR))
-
-    @property
-    def _admm(self) -> Solver:
-        return rounds.solve if self.device == "cpu" else partial(batched.solve, device=self.device)
 
     def _route(self, best: BestCodes) -> None:
         """An exact solver's work grows with the cube of the atoms in use, and ADMM's only linearly.
@@ -147,7 +135,7 @@ class Coder:
         if are_small:
             best.improve(exact.solve, rows, range(small * 3 // 2 + 1))
         fewest = _NEWTON_FROM_ROUGH + 1 if dictionary.is_complex and dictionary.has_gram else 0
-        best.improve(self._admm, best.open_rows(), range(fewest, max(fewest, dictionary.size) + 1))
+        best.improve(rounds.solve, best.open_rows(), range(fewest, max(fewest, dictionary.size) + 1))
         best.improve(exact.solve, best.open_rows(), range(dictionary.size + 1))
 
     def _small_code(self) -> int:
@@ -156,7 +144,7 @@ class Coder:
         if dictionary.is_complex:
             return _NEWTON_FROM_ZERO
         if dictionary.atoms is None:
-            return int(10 * math.sqrt(dictionary.size)) if self.device == "cpu" else 32
+            return int(10 * math.sqrt(dictionary.size))
         return max(210, int(10 * math.sqrt(dictionary.dimensions)))
 
 

@@ -113,16 +113,14 @@ class Dictionary:
         restored[:, self.kept] = codes
         return restored
 
-    def orthogonal_factor(self, rough: bool = False) -> tuple[np.ndarray, np.ndarray]:
-        """F with orthogonal columns and FFᴴ = G (if `rough`, in single precision), and FᴴF's diagonal."""
+    def orthogonal_factor(self) -> tuple[np.ndarray, np.ndarray]:
+        """F with orthogonal columns and FFᴴ = G (to single precision at least), and FᴴF's diagonal."""
         if self.atoms is not None and (self.dimensions < self.size or not self.has_gram):
             chunks = [self.atoms[start : start + _CHUNK] for start in range(0, self.size, _CHUNK)]
             values, vectors = _eigenpairs(sum(chunk.conj().T @ chunk for chunk in chunks))
             return self.atoms @ vectors, values
         # Only a kernel's spectrum is narrow enough to be found in single precision.
-        values, vectors = _eigenpairs(
-            self.gram.astype(np.float32) if rough and self.atoms is None else self.gram
-        )
+        values, vectors = _eigenpairs(self.gram.astype(np.float32) if self.atoms is None else self.gram)
         return vectors * np.sqrt(values), values
 
     @cached_property

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from euler_bench.numerics.devices import namespace
 from euler_bench.solvers.dictionary import Dictionary
 
 
@@ -14,13 +13,13 @@ from euler_bench.solvers.dictionary import Dictionary
 class Problems:
     """A block of signals, each given by its correlations c = bAᴴ (n, atoms) and its energy ‖b‖² (n,)."""
 
-    correlations: Any
-    energies: Any
+    correlations: np.ndarray
+    energies: np.ndarray
     alpha: float
     signals: Any = None  # b itself, unless the problem is a kernel's
 
     def __len__(self) -> int:
-        return self.energies.shape[0]
+        return len(self.energies)
 
     def take(self, rows: np.ndarray) -> Self:
         """Those at these rising indices. If that is all of them, nothing is copied."""
@@ -36,14 +35,13 @@ class Problems:
         fitted = dictionary.times_gram(codes)
         return np.subtract(self.correlations, fitted, out=fitted)
 
-    def objectives(self, codes: Any, slopes: Any) -> tuple[Any, Any]:
+    def objectives(self, codes: np.ndarray, slopes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The primal objective, and the dual one at the residual scaled to be feasible."""
-        xp = namespace(codes)
-        alignment = self.energies - xp.real(xp.vecdot(codes, self.correlations))
-        squared_residual = xp.abs(alignment - xp.real(xp.vecdot(codes, slopes)))
-        return _objectives(alignment, squared_residual, slopes, xp.sum(xp.abs(codes), axis=1), self.alpha)
+        alignment = self.energies - np.vecdot(codes, self.correlations).real
+        squared_residual = abs(alignment - np.vecdot(codes, slopes).real)
+        return _objectives(alignment, squared_residual, slopes, abs(codes).sum(axis=1), self.alpha)
 
-    def gaps(self, codes: Any, slopes: Any) -> Any:
+    def gaps(self, codes: np.ndarray, slopes: np.ndarray) -> np.ndarray:
         return _relative_gaps(*self.objectives(codes, slopes))
 
     def gaps_with_errors(self, codes: np.ndarray, misfits: np.ndarray, slopes: np.ndarray) -> np.ndarray:
@@ -55,18 +53,15 @@ class Problems:
 
 
 def _objectives(
-    alignment: Any, squared_residual: Any, slopes: Any, norms: Any, alpha: float
-) -> tuple[Any, Any]:
-    xp = namespace(slopes)
-    steepest = xp.max(xp.abs(slopes), axis=1)
-    scale = alpha / xp.maximum(steepest, xp.full_like(steepest, alpha))
+    alignment: np.ndarray, squared_residual: np.ndarray, slopes: np.ndarray, norms: np.ndarray, alpha: float
+) -> tuple[np.ndarray, np.ndarray]:
+    scale = alpha / np.maximum(abs(slopes).max(axis=1), alpha)
     return squared_residual / 2 + alpha * norms, scale * alignment - scale**2 * squared_residual / 2
 
 
-def _relative_gaps(primal: Any, dual: Any) -> Any:
+def _relative_gaps(primal: np.ndarray, dual: np.ndarray) -> np.ndarray:
     """(P − D)/P, which bounds how far each objective is above its minimum; 0 where P is."""
-    xp = namespace(primal)
-    return xp.abs(primal - dual) / xp.where(primal == 0, xp.ones_like(primal), primal)
+    return abs(primal - dual) / np.where(primal == 0, 1, primal)
 
 
 class Attempt(NamedTuple):

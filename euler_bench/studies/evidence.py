@@ -1,7 +1,7 @@
 """Everything that the report and the figures draw on, computed when first asked for."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -29,7 +29,6 @@ class Evidence:
     full: bool = False  # readings on all of each protocol's splits
     repeats: int | None = None  # at most
     seed: int | None = None
-    device: str = "cpu"
     missing: dict[str, str] = field(default_factory=dict)  # how to get each data set, by its name
     _results: dict[str, Result] = field(default_factory=dict)
     _measurements: dict[type, dict[str, Any]] = field(default_factory=dict)
@@ -91,8 +90,7 @@ class Evidence:
 
     def _adjusted(self, cells: Iterable[Cell]) -> list[Cell]:
         cells = at_most(cells, self.repeats) if self.repeats else cells
-        seeded = apply_settings(cells, {} if self.seed is None else {"seed": self.seed})
-        return [replace(cell, device=self.device) for cell in seeded]
+        return apply_settings(cells, {} if self.seed is None else {"seed": self.seed})
 
 
 def set_title(protocol: str) -> str:

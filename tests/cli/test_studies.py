@@ -1,4 +1,4 @@
-"""Paired differences, corruptions, devices and tuning, through the real command."""
+"""Paired differences, corruptions and tuning, through the real command."""
 
 import csv
 import io
@@ -14,8 +14,8 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 class Spy(BaseEstimator):
-    def __init__(self, device="its own"):
-        self.device = device
+    def __init__(self, tag="its own"):
+        self.tag = tag
     def fit(self, X, y):
         self.seen = hashlib.sha256(X).hexdigest()
     def predict(self, X):
@@ -48,7 +48,7 @@ def test_a_users_method_is_compared_in_every_format(bench):
 def test_every_method_and_preprocessing_gets_the_same_corrupted_test_images(bench):
     bench.write("spy.py", SPY)
     for name in ("one", "other"):
-        bench.write(f"{name}.yaml", f"estimator: spy:Spy\ntakes: images\nparameters: {{device: {name}}}")
+        bench.write(f"{name}.yaml", f"estimator: spy:Spy\ntakes: images\nparameters: {{tag: {name}}}")
     command = (
         "run",
         "digits",
@@ -85,7 +85,6 @@ def test_every_method_and_preprocessing_gets_the_same_corrupted_test_images(benc
         (["--set", "level=0.3"], "corruption=pixels"),
         (["--set", "corruption=blocks", "--set", "level=0.3"], "Did you mean 'block'"),
         (["--set", "corruption=block", "--set", "level=30"], "less than or equal to 1"),
-        (["--device", "cuda:99"], "--device cuda:99"),
     ],
 )
 def test_a_mistake_is_named_before_any_work(bench, options, words):

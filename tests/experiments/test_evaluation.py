@@ -94,18 +94,6 @@ def test_nested_estimators_are_built_and_unset_random_states_are_seeded():
     assert (bag.random_state, bag.estimator.random_state, bag.estimator.max_depth) == (5, 7, 3)
 
 
-def test_the_device_reaches_each_estimator_that_has_one(digits):
-    steps = [{"estimator": "sklearn.preprocessing:Normalizer"}]
-    assert (
-        build_estimator(entry("euler_bench:SRC", before=steps), {}, 0, Importer(), "cuda:1")[-1].device
-        == "cuda:1"
-    )
-    method = built_in_method("src")
-    task = Task("", SPLIT, PCA_20, 0, {"": method}, {"": own_code_digest(method)}, device="cuda:99")
-    ((_, reply),) = evaluate(task, digits)
-    assert "device cuda:99" in reply.cause
-
-
 def test_code_that_differs_from_what_was_keyed_makes_no_record(digits):
     assert "source changed" in outcome(built_in_method("nn"), digits, own_code="before the edit").cause
 

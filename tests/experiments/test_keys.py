@@ -31,7 +31,6 @@ def test_all_that_bears_on_a_prediction_changes_the_key():
         key(corruption="block", level=0.1),
         key(corruption="block", level=0.2),
         key(corruption="pixels", level=0.2),
-        key(replace(CELL, device="cuda")),
         key(train_per_class=5),
         key(replace(CELL, preprocess="none")),
         key(catalogue=replace(CATALOGUE, fingerprint="abd")),
@@ -45,7 +44,7 @@ def test_nothing_else_does():
 
 
 @pytest.mark.parametrize(
-    "file", ["solvers/admm/sweeps.py", "features/pca.py", "experiments/tuning.py", "numerics/devices.py"]
+    "file", ["solvers/admm/sweeps.py", "features/pca.py", "experiments/tuning.py", "numerics/threads.py"]
 )
 def test_editing_the_numerical_code_changes_the_key(tmp_path, monkeypatch, file):
     package = shutil.copytree(Path(keys.__file__).parents[1], tmp_path / "copy")

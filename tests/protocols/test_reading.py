@@ -67,7 +67,6 @@ def test_the_papers_figure_stays_while_the_data_and_split_are_the_papers():
     figures = list(map(published_figure, CELLS))
     cells = read(set={"centre": True, "gamma": 1}, methods={"src": {"takes": "images"}})
     assert list(map(published_figure, cells)) == figures
-    assert [published_figure(replace(cell, device="cuda")) for cell in cells] == figures
     assert list(map(published_figure, apply_settings(cells, {"corruption": "block", "level": 0}))) == figures
     for settings in ({"alpha": 0.3}, {"corruption": "block", "level": 0.1}):
         assert not any(map(published_figure, apply_settings(cells, settings)))

@@ -18,9 +18,7 @@ from euler_bench.protocols.documents import suggestion, validate
 from euler_bench.protocols.method import Component, Method
 
 
-def build_estimator(
-    method: Method, preprocessing: Mapping[str, Any], seed: int, importer: Importer, device: str = "cpu"
-) -> Any:
+def build_estimator(method: Method, preprocessing: Mapping[str, Any], seed: int, importer: Importer) -> Any:
     estimator = _build(method, method.folder, importer)
     if method.takes == "images":
         _hand_over_pca(estimator, method, preprocessing)
@@ -29,8 +27,6 @@ def build_estimator(
             *(_build(step, method.folder, importer) for step in method.before), estimator
         )
     _seed(estimator, seed)
-    if device != "cpu":
-        _move(estimator, device)
     return estimator
 
 
@@ -109,12 +105,6 @@ def _seed(estimator: Any, seed: int) -> None:
     for name, value in _parameters(estimator).items():
         if name.rpartition("__")[2] == "random_state" and value is None:
             estimator.set_params(**{name: seed})
-
-
-def _move(estimator: Any, device: str) -> None:
-    for name in _parameters(estimator):
-        if name.rpartition("__")[2] == "device":
-            estimator.set_params(**{name: device})
 
 
 def _plain(value: Any) -> Any:

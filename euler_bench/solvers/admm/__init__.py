@@ -1,1 +1,1 @@
-"""ADMM. On the CPU, `rounds` certifies what `sweeps` computes; `batched` is the form for a GPU."""
+"""ADMM: `rounds` certifies what `sweeps` computes."""

@@ -1,16 +1,13 @@
 """The factor F of G = FFᴴ that ADMM steps with."""
 
 import threading
-from collections.abc import Callable, Hashable
-from typing import NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from euler_bench.solvers.dictionary import Dictionary
 from euler_bench.solvers.rows import padded
-
-Value = TypeVar("Value")
 
 
 class Factor(NamedTuple):
@@ -28,7 +25,7 @@ class Factor(NamedTuple):
 
     @classmethod
     def of(cls, dictionary: Dictionary) -> Self:
-        factor, spectrum = dictionary.orthogonal_factor(rough=True)
+        factor, spectrum = dictionary.orthogonal_factor()
         scale, rank = float(spectrum.sum()) / dictionary.size, len(spectrum)
         halves = padded(2 * len(factor), rank if dictionary.is_complex else -(-rank // 2), np.float32)
         rows = halves.reshape(len(factor), -1)
@@ -62,19 +59,13 @@ def _times_i(images: np.ndarray) -> np.ndarray:
     return np.concatenate([-images[:, half:], images[:, :half]], axis=1)
 
 
-def once_a_dictionary(compute: Callable[..., Value]) -> Callable[..., Value]:
-    """Compute on first use, and keep for as long as the dictionary is kept, but out of its pickle."""
-    known: WeakKeyDictionary[Dictionary, dict[tuple, Value]] = WeakKeyDictionary()
-    lock = threading.Lock()
-
-    def cached(dictionary: Dictionary, *arguments: Hashable) -> Value:
-        with lock:
-            values = known.setdefault(dictionary, {})
-            if arguments not in values:
-                values[arguments] = compute(dictionary, *arguments)
-            return values[arguments]
-
-    return cached
+_factors: WeakKeyDictionary[Dictionary, Factor] = WeakKeyDictionary()
+_factoring = threading.Lock()
 
 
-factor_of = once_a_dictionary(Factor.of)
+def factor_of(dictionary: Dictionary) -> Factor:
+    """Return the dictionary's factor, which is computed once and kept out of its pickle."""
+    with _factoring:
+        if dictionary not in _factors:
+            _factors[dictionary] = Factor.of(dictionary)
+        return _factors[dictionary]
