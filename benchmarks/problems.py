@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from euler_bench.data.loading import is_present, load
-from euler_bench.experiments.preprocessing import Inputs
+from euler_bench.experiments.stages import Inputs
 from euler_bench.features.covariance import region_covariances
 from euler_bench.features.euler import euler_map, stretch
 from euler_bench.features.pca import Projector
@@ -36,7 +36,7 @@ class Case:
 
     @cached_property
     def inputs(self) -> Inputs:
-        return Inputs(*self.images, self.protocol.preprocessing.used_by(self.preprocess))
+        return Inputs.of(*self.images, self.preprocess, self.protocol.preprocessing.used_by(self.preprocess))
 
     def src(self) -> Pair:
         return tuple(map(unit_length, self.inputs.take("features")))

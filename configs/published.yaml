@@ -46,14 +46,14 @@ rows:
   set: {dimensions: 300}
   figures: {lrc: 96.6, crc: 97.8, nrc: 98.4, crnrc: 98.4, procrc: 96.2, src: 97.7, linear-svm: 96.9}
 
-# Wright, Yang, Ganesh, Sastry and Ma, "Robust face recognition via sparse representation", PAMI 31(2), 2009.
+# The SRC of Wright, Yang, Ganesh, Sastry and Ma (PAMI 31(2), 2009), as printed by Yang, Zhang, Yang and Zhang,
+# IEEE Transactions on Image Processing 22(5), 2013.
 - &wright
   protocol: yaleb-lights
   preprocess: none
-  figures: {robust-src: 100}
-  note: Wright et al.'s figures are quoted from memory, since their text could not be had.
-- {<<: *wright, set: {corruption: pixels, level: 0.5}, figures: {robust-src: 100}}
-- {<<: *wright, set: {corruption: pixels, level: 0.6}, figures: {robust-src: 99.3}}
+  set: {corruption: pixels, level: 0.6}
+  figures: {robust-src: 99.3}
+  note: The paper here is Wright et al. (2009), as printed by Yang et al. (2013).
 - {<<: *wright, set: {corruption: pixels, level: 0.7}, figures: {robust-src: 90.7}}
 - {<<: *wright, set: {corruption: pixels, level: 0.8}, figures: {robust-src: 37.5}}
 - {<<: *wright, set: {corruption: pixels, level: 0.9}, figures: {robust-src: 7.1}}

@@ -7,12 +7,21 @@ if TYPE_CHECKING:
     from euler_bench.api.calls import analyse_errors, compare, export, run, sweep, table
     from euler_bench.api.data import load
     from euler_bench.api.result_calls import clean_records, list_runs, read_results, show_run, verify_run
-    from euler_bench.classifiers.baselines import CRC, CRNRC, LRC, NRC, ProCRC
+    from euler_bench.classifiers.crc import CRC
+    from euler_bench.classifiers.crnrc import CRNRC
+    from euler_bench.classifiers.euler_crc import EulerCRC
+    from euler_bench.classifiers.euler_map import EulerMap
+    from euler_bench.classifiers.euler_nn import EulerNN
     from euler_bench.classifiers.euler_src import EulerSRC
     from euler_bench.classifiers.linear_svm import LinearSVM
+    from euler_bench.classifiers.lrc import LRC
+    from euler_bench.classifiers.nn import NN
+    from euler_bench.classifiers.nrc import NRC
     from euler_bench.classifiers.orientation_src import OrientationSRC
+    from euler_bench.classifiers.procrc import ProCRC
     from euler_bench.classifiers.robust_src import RobustSRC
-    from euler_bench.classifiers.rsr import RSR, VectorRSR
+    from euler_bench.classifiers.rsr import VectorRSR
+    from euler_bench.classifiers.rsr_regions import RSR
     from euler_bench.classifiers.src import SRC
     from euler_bench.errors import MethodError, UserError
     from euler_bench.solvers.coder import sparse_code
@@ -21,9 +30,13 @@ __all__ = [
     "CRC",
     "CRNRC",
     "LRC",
+    "NN",
     "NRC",
     "RSR",
     "SRC",
+    "EulerCRC",
+    "EulerMap",
+    "EulerNN",
     "EulerSRC",
     "LinearSVM",
     "MethodError",
@@ -52,13 +65,7 @@ _EXPORTS = {
     "api.calls": ("analyse_errors", "compare", "export", "run", "sweep", "table"),
     "api.data": ("load",),
     "api.result_calls": ("clean_records", "list_runs", "read_results", "show_run", "verify_run"),
-    "classifiers.baselines": ("CRC", "CRNRC", "LRC", "NRC", "ProCRC"),
-    "classifiers.euler_src": ("EulerSRC",),
-    "classifiers.linear_svm": ("LinearSVM",),
-    "classifiers.orientation_src": ("OrientationSRC",),
-    "classifiers.robust_src": ("RobustSRC",),
-    "classifiers.rsr": ("RSR", "VectorRSR"),
-    "classifiers.src": ("SRC",),
+    "classifiers.euler_map": ("EulerMap",),
     "errors": ("MethodError", "UserError"),
     "solvers.coder": ("sparse_code",),
 }
@@ -68,6 +75,12 @@ def __getattr__(name: str) -> Any:
     for module, names in _EXPORTS.items():
         if name in names:
             return getattr(import_module(f"{__name__}.{module}"), name)
+    if name[:1].isupper():
+        from euler_bench.classifiers.built_in import built_in_classes
+
+        for method in built_in_classes().values():
+            if method.class_name == name:
+                return getattr(import_module(method.module), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -6,6 +6,6 @@ data:
   name: digits
 split:
   train_per_class: 30
-repeats: 3
+repeats: 5
 seed: 0
 preprocessing: {dimensions: 36, centre: false, pixels: 36}  # of 64, so that both act

@@ -5,7 +5,7 @@ data:
   size: [54, 48]
 split:
   train_per_class: 32
-repeats: 3
+repeats: 5
 seed: 0
 preprocess: pca
 preprocessing: {dimensions: 300, centre: false, pixels: 200}

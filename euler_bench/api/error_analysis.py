@@ -12,9 +12,9 @@ from euler_bench.api.saving import save
 from euler_bench.data.dataset import Dataset
 from euler_bench.data.limits import check_limit
 from euler_bench.errors import UserError
-from euler_bench.experiments.preprocessing import tested_samples
 from euler_bench.experiments.runner import Result
 from euler_bench.experiments.runs import file_word
+from euler_bench.experiments.stages import tested_samples
 from euler_bench.protocols.protocol import Protocol
 from euler_bench.reporting import plots
 from euler_bench.reporting.formats import as_csv

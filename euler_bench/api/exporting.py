@@ -15,7 +15,7 @@ from euler_bench.data.limits import check_limit
 from euler_bench.errors import UserError
 from euler_bench.experiments.jobs import Planner
 from euler_bench.experiments.predictions import FIRST_INDEX, SplitId
-from euler_bench.experiments.preprocessing import Inputs, tested_samples
+from euler_bench.experiments.stages import Inputs, tested_samples
 from euler_bench.experiments.store import write_atomically
 from euler_bench.protocols.cell import Cell
 from euler_bench.protocols.method import EXCHANGE_SUFFIXES, built_in_method
@@ -61,12 +61,15 @@ def export_splits(protocols: Sequence[Protocol], path: Path, options: Options) -
 def _values(cell: Cell, split: Split, dataset: Dataset) -> int:
     size = dataset.samples[0].size
     kept = cell.preprocessing.get("dimensions") or cell.preprocessing.get("pixels") or size
-    return (len(split.train) + len(split.test)) * min(kept, size)
+    return (len(split.train) + len(split.test)) * (kept if cell.preprocess == "random" else min(kept, size))
 
 
 def _entry(cell: Cell, split: Split, dataset: Dataset, kind: str) -> dict[str, Any]:
-    tested = tested_samples(dataset, split.test, cell.corruption, cell.seed_of(split.repeat))
-    train, test = Inputs(dataset.samples[split.train], tested, cell.preprocessing).take("features")
+    seed = cell.seed_of(split.repeat)
+    tested = tested_samples(dataset, split.test, cell.corruption, seed)
+    train, test = Inputs.of(
+        dataset.samples[split.train], tested, cell.preprocess, cell.preprocessing, seed
+    ).take()
     first = FIRST_INDEX[kind]
     return {
         "id": SplitId.of(cell, dataset.catalogue, split).spelt(kind),

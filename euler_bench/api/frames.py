@@ -59,6 +59,7 @@ def _row(heading: Summary, record: Record) -> dict[str, Any]:
         "settings": spelt(unlisted),
         "parameters": spelt(record.resolved_parameters),
         "dimensions_used": record.dimensions,
+        "threads": record.threads,
         "abstained": len(record.abstained),
         "unconverged": len(record.unconverged),
         "max_gap": record.max_gap,
@@ -144,5 +145,6 @@ def _figures(rows: Sequence[dict[str, Any]]) -> dict[str, Any]:
         "std": statistics.stdev(accuracies) if len(accuracies) > 1 else None,
         "n_train": rows[0].get("n_train"),
         "n_test": rows[0].get("n_test"),
+        "threads": sorted({int(row["threads"]) for row in rows if row.get("threads")}),
         **mean_times(times),
     }

@@ -23,7 +23,8 @@ from euler_bench.experiments.settings import SPLIT_KEYS, apply_settings
 from euler_bench.experiments.tasks import Executor
 from euler_bench.protocols.cell import Cell
 from euler_bench.protocols.documents import setting_key, validate
-from euler_bench.protocols.method import METHODS, Method, distinct_methods, find_method, method_from_entry
+from euler_bench.protocols.entry import Method
+from euler_bench.protocols.method import METHODS, distinct_methods, find_method
 from euler_bench.protocols.protocol import Preprocess
 from euler_bench.protocols.reading import find_reading
 from euler_bench.reporting.wording import spelt, spelt_value
@@ -47,7 +48,9 @@ def _distinct(given: Any) -> list[Any]:
 
 
 def _labelled(methods: Any) -> list[tuple[str, Any]]:
-    if isinstance(methods, Mapping) and "estimator" not in methods:
+    if isinstance(methods, Mapping) and not (
+        "estimator" in methods or {"features", "base"} <= methods.keys()
+    ):
         return [(str(label), method) for label, method in methods.items()]
     return [("", method) for method in (methods if isinstance(methods, list | tuple) else [methods])]
 
@@ -163,10 +166,6 @@ def _find_any_method(label: str, given: Any, source: str) -> Method:
     """From text as on the command line, an estimator, or an entry as in YAML with either."""
     if isinstance(given, str | Path):
         return find_method(str(given), source=source).labelled(label)
-    entry = dict(given) if isinstance(given, Mapping) else {"estimator": given}
-    entry |= {key: plain(value) for key, value in entry.items() if key != "estimator"}
-    if isinstance(entry.get("estimator", ""), str):
-        return method_from_entry(entry, Path(), "methods").labelled(label)
-    from euler_bench.experiments.methods.objects import method_of_object  # slow: imports scikit-learn
+    from euler_bench.protocols.objects import method_of_objects  # slow: imports scikit-learn
 
-    return method_of_object(entry).labelled(label)
+    return method_of_objects(given if isinstance(given, Mapping) else {"estimator": given}).labelled(label)

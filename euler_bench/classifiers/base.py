@@ -10,9 +10,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.multiclass import unique_labels
 from sklearn.utils.validation import check_consistent_length, column_or_1d
 
-from euler_bench.classifiers.inputs import ImageClassifier, allow_one_sample_a_class, check_count, check_flags
+from euler_bench.classifiers.inputs import ImageClassifier, allow_one_sample_a_class
 from euler_bench.classifiers.residuals import concentration, squared_class_residuals
-from euler_bench.features.pca import Projector
 from euler_bench.numerics.threads import Arrays, BlockSizes, one_blas_thread
 from euler_bench.solvers import algorithm1
 from euler_bench.solvers.coder import Coder, SparseCodes, check_settings
@@ -35,6 +34,8 @@ class Classification(NamedTuple):
 
 class SparseClassifier(ImageClassifier):
     """A subclass says how samples become atoms and signals."""
+
+    has_classify = True
 
     alpha: Any
     tol: float
@@ -159,29 +160,6 @@ class SparseClassifier(ImageClassifier):
         return squared_class_residuals(
             self.coder_.dictionary, problems, codes, self.atom_classes_, len(self.classes_)
         )
-
-
-class ProjectingClassifier(SparseClassifier):
-    """One with a PCA of its own. `n_components_` is the number of axes that it found, or None."""
-
-    takes, vectors = "images", True  # as in a method's entry: the runner leaves the PCA to it
-    n_components: int | None
-    centre = False
-
-    def _fit_projector(self, rows: np.ndarray) -> None:
-        check_flags(centre=self.centre)
-        self.projector_: Projector | None = None
-        self.n_components_: int | None = None
-        if self.n_components is not None:
-            check_count(n_components=self.n_components)
-            self.projector_ = Projector.fit(rows, self.n_components)
-            self.n_components_ = len(self.projector_.axes)
-
-    def _project(self, rows: np.ndarray) -> np.ndarray:
-        return rows if self.projector_ is None else self.projector_.project(rows, centre=self.centre)
-
-    def _project_back(self, rows: np.ndarray) -> np.ndarray:
-        return rows if self.projector_ is None else self.projector_.project_back(rows, centre=self.centre)
 
 
 def _warn_of_doubts(result: Classification) -> Classification:

@@ -17,7 +17,12 @@ from euler_bench.numerics.threads import Arrays, BlockSizes, map_blocks
 
 
 class ImageClassifier(ClassifierMixin, BaseEstimator, ABC):
-    """Takes (n, height, width) images or (n, d) rows. They keep their type until a block is needed."""
+    """Takes (n, height, width) images or (n, d) rows. They keep their type until a block is needed.
+
+    A subclass with a `name` is one of the command's methods. `declarations.py` lists what else it may say.
+    """
+
+    _takes_complex = False
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -39,8 +44,10 @@ class ImageClassifier(ClassifierMixin, BaseEstimator, ABC):
 
     def _check_training_set(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
         """The rows, and each one's index into `classes_`."""
-        X, shape = _flatten(X)
-        rows, y = validate_data(self, X, y)
+        X, shape = flatten(X)
+        self.is_complex_ = self._takes_complex and _is_complex(X)
+        rows, y = validate_data(self, _checkable(X) if self.is_complex_ else X, y)
+        rows = X if self.is_complex_ else rows
         with warnings.catch_warnings():
             allow_one_sample_a_class()
             check_classification_targets(y)
@@ -54,7 +61,7 @@ class ImageClassifier(ClassifierMixin, BaseEstimator, ABC):
         if self._is_plain_sample(X):
             return X.reshape(1, -1)
         check_is_fitted(self)
-        X, shape = _flatten(X)
+        X, shape = flatten(X)
         if shape and len(self.sample_shape_) > 1 and shape != self.sample_shape_:
             raise ValueError(
                 f"X holds images of shape {shape}, but those in training were {self.sample_shape_}"
@@ -63,7 +70,12 @@ class ImageClassifier(ClassifierMixin, BaseEstimator, ABC):
             raise ValueError(
                 f"X has the shape of one image, {self.sample_shape_}; pass a batch of one, as X[None]"
             )
-        return validate_data(self, X, reset=False)
+        if not self.is_complex_:
+            return validate_data(self, X, reset=False)
+        if not _is_complex(X):
+            raise ValueError("X is real, but the training samples were complex. Map both alike.")
+        validate_data(self, _checkable(X), reset=False)
+        return X
 
     @property
     def _needs_pixel_scale(self) -> bool:
@@ -98,7 +110,7 @@ class ImageClassifier(ClassifierMixin, BaseEstimator, ABC):
         return (
             type(X) is np.ndarray
             and X.shape == (1, *getattr(self, "sample_shape_", (-1,)))
-            and X.dtype.kind in "fiu"
+            and X.dtype.kind in ("c" if self.is_complex_ else "fiu")
             and not hasattr(self, "feature_names_in_")
             and bool(np.isfinite(X).all())
         )
@@ -141,7 +153,16 @@ def check_count(**settings: Any) -> None:
             raise ValueError(f"{name} must be a whole number from 1 up, not {value!r}")
 
 
-def _flatten(X: Any) -> tuple[Any, tuple[int, ...]]:
+def _is_complex(X: Any) -> bool:
+    return isinstance(X, np.ndarray) and X.dtype.kind == "c"
+
+
+def _checkable(X: np.ndarray) -> np.ndarray:
+    """Return real numbers with the same shape and faults, since scikit-learn's checks refuse complex ones."""
+    return X.real + X.imag
+
+
+def flatten(X: Any) -> tuple[Any, tuple[int, ...]]:
     """One row a sample, and the samples' shape if they were not rows already."""
     if isinstance(X, list | tuple):
         X = np.asarray(X)

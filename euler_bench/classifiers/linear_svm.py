@@ -20,6 +20,11 @@ class LinearSVM(ImageClassifier):
         which on faces hold mostly the lighting, swamp the rest. Coding methods do not need this.
     """
 
+    name = "linear-svm"
+    label = "Linear SVM"
+    description = "One-against-the-rest linear SVM on unit-length samples"
+    candidates = {"C": [100, 10, 1000, 1, 10000, 0.1, 0.01, 0.001], "standardise": [False, True]}
+
     def __init__(self, C: float = 100, *, standardise: bool = False) -> None:
         self.C = C
         self.standardise = standardise

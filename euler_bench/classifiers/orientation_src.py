@@ -31,7 +31,12 @@ class OrientationSRC(SparseClassifier):
     image_shape : as in `RSR`.
     """
 
+    name = "orientation-src"
+    label = "Orientation SRC"
+    description = "Sparse representation after the Euler map of gradient orientations"
+    note = "Orientation SRC is euler-bench's own method, not the paper's."
     takes = "images"
+    candidates = {"alpha": [0.02, 0.006, 0.06, 0.002, 0.2, 2e-4, 2e-5]}
 
     def __init__(
         self,

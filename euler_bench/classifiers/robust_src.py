@@ -23,7 +23,12 @@ class RobustSRC(SparseClassifier):
     tol : as in `SRC`.
     """
 
+    name = "robust-src"
+    label = "Robust SRC"
+    description = "Wright's SRC over the dictionary [A I], which absorbs sparse errors"
     takes, vectors = "images", True
+    candidates = {"alpha": [None, 0.0015, 0.005, 5e-4, 0.015, 1.5e-4, 0.05, 5e-5, 0.15, 0.5]}
+
     solver = "auto"
     _with_errors = True
 

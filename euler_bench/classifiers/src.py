@@ -4,23 +4,34 @@ from typing import Any
 
 import numpy as np
 
-from euler_bench.classifiers.base import ProjectingClassifier
+from euler_bench.classifiers.base import SparseClassifier
+from euler_bench.classifiers.projecting import ProjectingClassifier
 from euler_bench.features.scaling import lengths, unit_length
 from euler_bench.solvers.dictionary import Dictionary
 from euler_bench.solvers.problems import Problems
 
 
-class SRC(ProjectingClassifier):
+class SRC(ProjectingClassifier, SparseClassifier):
     """Project on the training set's principal axes, scale to unit length, and code with a lasso.
+
+    The samples may be complex, and then so are the axes and the codes.
 
     Parameters
     ----------
-    alpha : the weight of ‖z‖₁ beside ½‖zA − b‖².
+    alpha : the weight of ‖z‖₁ beside ½‖zA − b‖². The default is the paper's 0.5, on samples as long as a
+        200-pixel Euler sample.
     n_components : principal axes, or None for no PCA.
     centre : whether to subtract the training mean before projecting.
     tol : the largest relative duality gap of a code.
     solver : "auto", "active-set", "admm" or "algorithm1".
     """
+
+    name = "src"
+    label = "SRC"
+    description = "Sparse representation of unit-length samples"
+    candidates = {"alpha": [0.005, 0.0015, 0.015, 5e-4, 0.05, 1.5e-4, 0.15, 5e-5, 5e-6]}
+
+    _takes_complex = True
 
     def __init__(
         self,

@@ -18,23 +18,22 @@ def list_(name: str | None, data_dir: Path) -> None:
     With the NAME of one, print its YAML file, to copy and edit: `euler-bench list coil20 > mine.yaml`.
     """
     if name:  # meant for a file, so UTF-8 whatever the console
-        click.echo(_file(name).read_bytes(), nl=False)
+        click.echo(_yaml(name), nl=False)
     else:
         text, encoding = _overview(data_dir.expanduser()), sys.stdout.encoding
         click.echo(text.encode(encoding, "backslashreplace").decode(encoding), nl=False)
 
 
-def _file(name: str) -> Path:
+def _yaml(name: str) -> bytes:
     from euler_bench.protocols.documents import suggestion
     from euler_bench.protocols.method import METHODS
     from euler_bench.protocols.protocol import PROTOCOLS
     from euler_bench.protocols.reading import READINGS
 
-    lookups = (READINGS, METHODS, PROTOCOLS)  # the last wins a shared name
-    files = {each: lookup.folder / f"{each}.yaml" for lookup in lookups for each in lookup.names()}
-    if name not in files:
-        raise UserError(f"There is no protocol, method or reading '{name}'. {suggestion(name, files)}")
-    return files[name]
+    lookups = {each: lookup for lookup in (READINGS, METHODS, PROTOCOLS) for each in lookup.names()}
+    if name not in lookups:
+        raise UserError(f"There is no protocol, method or reading '{name}'. {suggestion(name, lookups)}")
+    return lookups[name].yaml(name)
 
 
 def _overview(data_dir: Path) -> str:

@@ -69,8 +69,8 @@ _WORK_OPTIONS = (
     click.option(
         "--preprocess",
         multiple=True,
-        type=click.Choice(["pca", "downsample", "none"], case_sensitive=False),
-        help="Repeatable.  [default: pca and downsample]",
+        type=click.Choice(["pca", "downsample", "random", "none"], case_sensitive=False),
+        help="random is a seeded Gaussian projection. Repeatable.  [default: pca and downsample]",
     ),
     click.option(
         "--set",

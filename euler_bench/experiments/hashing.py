@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +15,17 @@ def digest(value: Any) -> str:
 def file_state(path: Path) -> str:
     """Of its place and its bytes. A path that a method computes may lead elsewhere in a copy of a project."""
     try:
-        return digest([str(path.resolve()), hashlib.sha256(path.read_bytes()).hexdigest()])[:32]
+        found = path.stat()
+        return _state(path.resolve(), found.st_size, found.st_mtime_ns, found.st_ctime_ns)
     except OSError:
         return "unreadable"
+
+
+@cache
+def _state(path: Path, *_: int) -> str:
+    """Every record of a method names its weights, which may be large."""
+    with path.open("rb") as file:
+        return digest([str(path), hashlib.file_digest(file, "sha256").hexdigest()])[:32]
 
 
 def files_digest(paths: Iterable[Path]) -> str:

@@ -13,9 +13,9 @@ from euler_bench.errors import UserError
 from euler_bench.experiments.hashing import digest, file_state
 from euler_bench.experiments.keys import code_digest, library_versions, split_digest
 from euler_bench.experiments.methods.tracing import method_identity, own_code_digest, source_texts
+from euler_bench.experiments.methods.watching import located, stored_name
 from euler_bench.experiments.predictions import PredictionsFile
 from euler_bench.experiments.record import Outcome, Record
-from euler_bench.experiments.store import relative_path
 from euler_bench.experiments.tasks import Task
 from euler_bench.protocols.cell import Cell
 from euler_bench.protocols.splits import Split, make_splits, quota
@@ -69,14 +69,14 @@ class Job:
     def beyond(self, record: Record) -> Self | None:
         """The job to look for instead, if the record stands on a file that has changed since.
 
-        Which files a method imports through `sys.path`, or by a computed name, is known only once it has run.
+        Which files a method reads, or imports by a computed name, is known only once it has run.
         """
-        now = {name: file_state(self.cell.method.folder / name) for name in record.imported}
+        now = {name: file_state(located(name, self.cell.method.folder)) for name in record.imported}
         return None if now == record.imported else replace(self, revision=(*self.revision, digest(now)))
 
     def record(self, outcome: Outcome) -> Record:
         folder = self.cell.method.folder
-        imported = {relative_path(file, folder): state for file, state in outcome.imported.items()}
+        imported = {stored_name(file, folder): state for file, state in outcome.imported.items()}
         return Record(
             key=self.key,
             created=timestamp(),
@@ -158,6 +158,7 @@ def _task(jobs: list[Job]) -> Task:
     return Task(
         fingerprint=first.catalogue.fingerprint,
         split=first.split,
+        preprocess=first.cell.preprocess,
         preprocessing=first.cell.preprocessing,
         seed=first.seed,
         methods={job.key: job.cell.method for job in jobs},

@@ -17,9 +17,13 @@ NUMERICAL_CODE = (
     "solvers/**/*.py",
     "numerics/*.py",
     "experiments/methods/building.py",
+    "experiments/assembly.py",
     "experiments/evaluation.py",
-    "experiments/preprocessing.py",
+    "experiments/image_sets.py",
+    "experiments/stages.py",
     "experiments/tuning.py",
+    "protocols/entry.py",
+    "protocols/objects.py",
 )
 
 

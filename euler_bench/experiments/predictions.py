@@ -30,10 +30,15 @@ class SplitId(NamedTuple):
     @classmethod
     def of(cls, cell: Cell, catalogue: Catalogue, split: Split) -> "SplitId":
         damage = cell.corruption and [*cell.corruption, cell.seed_of(split.repeat)]
+        treatment: list[object] = [cell.preprocess, cell.preprocessing, damage]
+        if damage and damage[0] in ("pixels", "salt-and-pepper"):
+            treatment.append("white")  # files whose noise stopped at each image's maximum must not match
+        if cell.preprocess == "random":
+            treatment.append(cell.seed_of(split.repeat))
         return cls(
             digest([catalogue.fingerprint, catalogue.classes, catalogue.order.tolist()])[:8],
             split_digest(split)[:8],
-            digest([cell.preprocess, cell.preprocessing, damage])[:6],
+            digest(treatment)[:6],
         )
 
     def spelt(self, export_format: str) -> str:

@@ -7,7 +7,8 @@ from euler_bench.errors import UserError
 from euler_bench.experiments.settings import applies, apply_settings, check_keys
 from euler_bench.protocols.cell import Cell, Reread
 from euler_bench.protocols.documents import suggestion, validate
-from euler_bench.protocols.method import METHODS, Method, built_in_method
+from euler_bench.protocols.entry import Method
+from euler_bench.protocols.method import METHODS, built_in_method
 from euler_bench.protocols.protocol import PAPER_METHODS, PROTOCOLS
 from euler_bench.protocols.reading import Reading
 

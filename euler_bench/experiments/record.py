@@ -33,9 +33,12 @@ class Outcome(BaseModel):
     seconds: float
     fit_seconds: float | None = None
     predict_seconds: float | None = None
+    threads: int | None = None  # on which those times were taken
     tuning: Tuning | None = None
     dimensions: int | None = None  # the axes that PCA really kept, or the pixels that downsampling left
-    imported: dict[str, str] = {}  # the state of each file that it ran and its key does not cover
+    whole: bool = False  # whether it took its input whole, where the protocol has a PCA or a projection
+    own_axes: int | None = None  # of a PCA that the estimator was built with
+    imported: dict[str, str] = {}  # the state of each file that it ran or read and its key does not cover
 
 
 class Record(Outcome):

@@ -12,6 +12,7 @@ from euler_bench.experiments.data_cache import DataCache
 from euler_bench.experiments.executors.local import LocalExecutor
 from euler_bench.experiments.jobs import Job, Planner, group_into_tasks
 from euler_bench.experiments.methods.tracing import source_texts
+from euler_bench.experiments.methods.watching import located
 from euler_bench.experiments.progress import Progress, tell
 from euler_bench.experiments.record import Record
 from euler_bench.experiments.store import RecordStore
@@ -117,5 +118,6 @@ def _result(jobs: list[Job], done: Mapping[str, Record | Failure]) -> Result:
         if isinstance(record := done[job.key], Failure):
             return Result(cell, catalogue, failure=record.cause, traceback=record.traceback)
         records.append(record)
-    imported = source_texts(cell.method, {name for record in records for name in record.imported})
+    used = {located(name, cell.method.folder) for record in records for name in record.imported}
+    imported = source_texts(cell.method, used)
     return Result(cell, catalogue, tuple(records), sources={**imported, **jobs[0].sources})

@@ -8,7 +8,7 @@ from typing import Any
 from euler_bench.errors import UserError
 from euler_bench.protocols.cell import Cell
 from euler_bench.protocols.documents import parse_yaml, setting_key, suggestion, validate
-from euler_bench.protocols.method import Method
+from euler_bench.protocols.entry import Method
 from euler_bench.protocols.protocol import Preprocessing, Protocol, SplitRule
 
 SPLIT_KEYS = ("train_per_class", "train_fraction")

@@ -10,7 +10,7 @@ from euler_bench.experiments.runner import Result
 from euler_bench.experiments.store import relative_path
 from euler_bench.protocols.cell import Cell
 from euler_bench.protocols.documents import validate
-from euler_bench.protocols.method import METHODS, Method
+from euler_bench.protocols.entry import Method
 from euler_bench.protocols.protocol import Preprocess, Protocol
 from euler_bench.shipped import CONFIGS
 
@@ -20,7 +20,7 @@ class StoredCell(BaseModel):
 
     protocol: dict[str, Any]  # without `data` if that was in memory
     preprocess: Preprocess
-    method: dict[str, Any]  # without `estimator` if that was an object
+    method: dict[str, Any]  # without `estimator` if it held an object. With no `takes`, it takes features.
     folder: str | None  # of a user's method
     records: list[str]
 
@@ -33,12 +33,13 @@ class StoredCell(BaseModel):
             protocol["data"] = data.model_dump(mode="json", exclude_defaults=True)
             protocol["data"] |= zip(("path", "test_path"), paths, strict=False)
         method, is_ours = cell.method, cell.method.folder.is_relative_to(CONFIGS)
+        entry = method.model_dump(
+            mode="json", exclude={"estimator"} if method.objects else None, exclude_defaults=True
+        )
         return cls(
             protocol=protocol,
             preprocess=cell.preprocess,
-            method=method.model_dump(
-                mode="json", exclude={"estimator"} if method.pickled else None, exclude_defaults=True
-            ),
+            method=entry | {"takes": method.takes},
             folder=None if is_ours else relative_path(method.folder, out.resolve()),
             records=[record.key for record in result.records],
         )
@@ -49,9 +50,9 @@ class StoredCell(BaseModel):
             return None
         source, start = f"runs/{run}.json", out.resolve()
         protocol = validate(Protocol, self.protocol, source)
-        folder = METHODS.folder if self.folder is None else (start / self.folder).resolve()
+        folder = CONFIGS if self.folder is None else (start / self.folder).resolve()
         return Cell(
             protocol.model_copy(update={"data": protocol.data.relative_to(start)}),
             self.preprocess,
-            validate(Method, {**self.method, "folder": folder}, source),
+            validate(Method, {"takes": "features", **self.method, "folder": folder}, source),
         )

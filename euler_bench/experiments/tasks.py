@@ -8,7 +8,7 @@ from euler_bench.data.dataset import Dataset
 from euler_bench.experiments.record import Outcome
 from euler_bench.numerics.memory import MAX_GRAM
 from euler_bench.protocols.cell import Corruption
-from euler_bench.protocols.method import Method
+from euler_bench.protocols.entry import Method
 from euler_bench.protocols.splits import Split
 
 _WORKER_BYTES = 300_000_000  # before it has any data
@@ -21,6 +21,7 @@ class Task:
 
     fingerprint: str  # names the data set
     split: Split
+    preprocess: str
     preprocessing: Mapping[str, Any]
     seed: int  # for estimators that draw random numbers
     methods: Mapping[str, Method]  # by the key of the record that each will make
@@ -38,7 +39,10 @@ class Task:
         copies = 3 * dataset.samples.nbytes  # as it arrives, as it is held, and split
         if "pixels" in self.preprocessing:
             return _WORKER_BYTES + copies
-        images = any(method.takes != "features" for method in self.methods.values())
+        images = any(
+            method.features or method.overriding(method.declared).takes != "features"
+            for method in self.methods.values()
+        )
         held = len(self.split.train) + (min(len(self.split.test), _BLOCK) // 2 if images else 0)
         return _WORKER_BYTES + copies + held * dataset.samples[0].size * (56 if images else 24)
 

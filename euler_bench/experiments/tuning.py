@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from euler_bench.experiments.preprocessing import Inputs
 from euler_bench.experiments.record import Tuning
-from euler_bench.protocols.method import Method
+from euler_bench.experiments.stages import Inputs
+from euler_bench.protocols.entry import Method
 
 NEVER = -1
 

@@ -18,15 +18,15 @@ def corrupt(images: np.ndarray, kind: str, level: float, seed: int) -> np.ndarra
 
 
 def _replace_pixels(image: np.ndarray, level: float, random: RandomState) -> None:
-    """That share of the pixels becomes uniform noise up to the image's maximum, as Wright et al. have it."""
+    """That share of the pixels becomes uniform noise from black to white, as in Wright et al."""
     places = random.permutation(image.size)[: round(level * image.size)]
-    image.flat[places] = image.max() * random.random_sample(len(places))
+    image.flat[places] = random.random_sample(len(places))
 
 
 def _salt_and_pepper(image: np.ndarray, level: float, random: RandomState) -> None:
-    """That share of the pixels becomes black, or as bright as the image's maximum."""
+    """That share of the pixels becomes black or white."""
     places = random.permutation(image.size)[: round(level * image.size)]
-    image.flat[places] = image.max() * random.random_sample(len(places)).round()
+    image.flat[places] = random.random_sample(len(places)).round()
 
 
 def _cover_block(image: np.ndarray, level: float, random: RandomState) -> None:

@@ -1,4 +1,4 @@
-"""Exact principal axes of real or complex rows."""
+"""Exact principal axes of real or complex rows, and random axes."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -36,6 +36,18 @@ class Projector:
         if len(axes) < min(n_components, length):
             axes = _with_direction(axes, mean, _ROUNDING * np.linalg.norm(rows))
         return cls(mean, axes, axes.conj().T)
+
+    @classmethod
+    def random(cls, rows: np.ndarray, n_components: int, seed: int) -> Self:
+        """Gaussian axes for rows of this length, which keep distances on average. They are not orthogonal."""
+        # RandomState's stream is frozen across NumPy releases. The second number keeps it from other draws.
+        axes = np.random.RandomState([seed, 2**31]).standard_normal((n_components, rows.shape[1]))
+        axes /= np.sqrt(n_components)
+        return cls(np.zeros(rows.shape[1]), axes, axes.T)
+
+    @property
+    def nbytes(self) -> int:
+        return self.axes.nbytes + self.adjoint.nbytes
 
     @one_blas_thread()
     def project(self, rows: np.ndarray, *, centre: bool = False) -> np.ndarray:

@@ -28,7 +28,7 @@ class PixelScale(NamedTuple):
     def apply(self, rows: np.ndarray) -> np.ndarray:
         """In double precision."""
         if self == (0, 1):
-            return np.asarray(rows, float)
+            return np.asarray(rows, complex if np.iscomplexobj(rows) else float)
         floats = np.subtract(rows, self.black, dtype=float)
         return np.divide(floats, self.white - self.black, out=floats)
 

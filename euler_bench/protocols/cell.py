@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from euler_bench.protocols.method import Method
+from euler_bench.protocols.entry import Method
 from euler_bench.protocols.protocol import CorruptionKind, Preprocess, Protocol
 
 
@@ -65,7 +65,7 @@ class Cell:
         """Why samples of this shape cannot be used, if they cannot."""
         if len(shape) == 1 and self.preprocess == "downsample":
             return "downsample needs images"
-        if len(shape) == 1 and self.method.needs_images:
+        if len(shape) == 1 and self.method.overriding(self.method.declared).needs_images:
             return f"{self.method.label} needs images"
         if len(shape) == 1 and self.corruption:
             return "a corruption needs images"

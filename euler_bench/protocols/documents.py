@@ -1,6 +1,7 @@
 """Read YAML into validated models, with messages that name the file, the key and the nearest spelling."""
 
 import difflib
+import io
 import re
 import typing
 from collections.abc import Iterable, Mapping
@@ -55,6 +56,13 @@ def parse_yaml(text: str | bytes, source: str) -> Any:
         raise UserError(f"{source} cannot be read ({cause}). Save it as YAML, in UTF-8.") from None
     _refuse_oversized(document, source)
     return document
+
+
+def as_yaml(document: Any) -> bytes:
+    writer, buffer = YAML(pure=True), io.BytesIO()
+    writer.default_flow_style, writer.width = None, 110
+    writer.dump(document, buffer)
+    return buffer.getvalue()
 
 
 def read_mapping(path: Path) -> dict[str, Any]:

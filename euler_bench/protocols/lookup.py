@@ -27,6 +27,10 @@ class Lookup(Generic[Entry]):
             self._built[path] = self._build(read_mapping(path), path, name)
         return self._built[path]
 
+    def yaml(self, name: str) -> bytes:
+        """Return a built-in entry as a file to copy and edit."""
+        return (self.folder / f"{name}.yaml").read_bytes()
+
     def find(self, name_or_path: str, folder: Path = Path(), source: str = "") -> Entry:
         names = self.names()
         if name_or_path.lower() in names:

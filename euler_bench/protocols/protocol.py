@@ -8,13 +8,14 @@ from pydantic import BeforeValidator, Field, PositiveInt, model_validator
 
 from euler_bench.data.spec import DataSpec
 from euler_bench.protocols.documents import Schema, validate
+from euler_bench.protocols.entry import Method
 from euler_bench.protocols.lookup import Lookup
-from euler_bench.protocols.method import Method, built_in_method, find_method, method_from_entry
+from euler_bench.protocols.method import built_in_method, find_method, method_from_entry
 
 PAPER_METHODS = ("src", "rsr", "euler-src")
 MAX_REPEATS = 1000
 
-Preprocess = Literal["pca", "downsample", "none"]
+Preprocess = Literal["pca", "downsample", "random", "none"]
 CorruptionKind = Literal["pixels", "salt-and-pepper", "block", "lighting"]
 Level = Annotated[float, Field(ge=0, le=1)]
 
@@ -93,7 +94,12 @@ class Preprocessing(Schema):
     pixels: PositiveInt = 200
 
     def used_by(self, preprocess: Preprocess) -> dict[str, Any]:
-        used = {"pca": {"dimensions", "centre"}, "downsample": {"pixels"}, "none": set()}
+        used = {
+            "pca": {"dimensions", "centre"},
+            "downsample": {"pixels"},
+            "random": {"dimensions"},
+            "none": set(),
+        }
         return self.model_dump(include=used[preprocess])
 
 

@@ -10,6 +10,7 @@ from euler_bench.reporting.table import Table
 from euler_bench.reporting.wording import point_words, size_used, span, spelt
 
 LEVEL = 0.05
+FEW_SPLITS = 5
 MOST_COLUMNS = 6  # of methods, unless the user asks
 BELOW = "†"
 BEST = "Bold"  # plain text has its own mark
@@ -28,20 +29,24 @@ def lay_out(table: Table, footnotes: Footnotes | None = None) -> Layout:
     """Tables that are printed together may share their `footnotes`."""
     footnotes = footnotes or Footnotes()
     rows = list(rows_of(table.cells, table.names_preprocess).values())
+    columns: dict[str, list[Summary]] = {}
+    for cell in table.cells:
+        columns.setdefault(cell.method, []).append(cell)
     methods = {
-        cell.method: Entry(one_line(cell.method_label), footnotes.marks(cell.method_notes))
-        for cell in table.cells
+        name: Entry(one_line(cells[0].method_label), footnotes.marks(_method_notes(cells)))
+        for name, cells in columns.items()
     }
     headings = [
         _Heading(first, footnotes.marks(first.protocol_notes))
         for first in (next(iter(r.values())) for r in rows)
     ]
-    notes = [_notes(cell) for cell in table.cells]
+    is_timed = table.view.show == "time"
+    notes = [_notes(cell, is_timed) for cell in table.cells]
     shared = [note for note in notes[0] if all(note in each for each in notes)]
-    lines_of = _times if table.view.show == "time" else _accuracies
+    lines_of = _times if is_timed else _accuracies
 
     def marks(cell: Summary) -> tuple[int, ...]:
-        return footnotes.marks(note for note in _notes(cell) if note not in shared)
+        return footnotes.marks(note for note in _notes(cell, is_timed) if note not in shared)
 
     grid = [[lines_of(row[name], row, marks) if name in row else {} for name in methods] for row in rows]
     legend = _legend(table, [entry for row in grid for lines in row for entry in lines.values()])
@@ -142,9 +147,14 @@ def _times(cell: Summary, row: dict[str, Summary], marks: Callable[[Summary], tu
         if (own := getattr(cell, field)) is None:
             return Entry("failed" if cell.failure else "n/a", numbers)
         text = f"{own:,.0f}" if own >= 99.95 else f"{own:#.3g}" if own >= 1e-3 else f"{own:.5f}"
-        return Entry(text, numbers, len(times) > 1 and own == min(times))
+        return Entry(text, numbers, len(times) > 1 and own == min(times) and _are_timed_alike(row))
 
     return {"fit, s": entry("fit_seconds", marks(cell)), "test, ms": entry("predict_ms", ())}
+
+
+def _are_timed_alike(row: dict[str, Summary]) -> bool:
+    threads = [cell.threads for cell in row.values() if cell.fit_seconds is not None]
+    return all(each == threads[0] and len(each) <= 1 for each in threads)
 
 
 def _figure(mean: float | None, std: float | None) -> str:
@@ -156,6 +166,10 @@ def _legend(table: Table, entries: Sequence[Entry]) -> list[str]:
         legend = [
             "Mean seconds to fit and milliseconds a test image, with preprocessing and without compiling."
         ]
+        if not all(map(_are_timed_alike, rows_of(table.cells, table.names_preprocess).values())):
+            legend.append(
+                "Times on different numbers of threads are not compared: --force takes them all anew."
+            )
     elif any(cell.std is not None or cell.paper_std is not None for cell in table.cells):
         legend = ["Accuracy in %: mean ± sample deviation over the repeats."]
     else:
@@ -164,11 +178,23 @@ def _legend(table: Table, entries: Sequence[Entry]) -> list[str]:
         legend.append(f"{BEST} marks the best.")
     if any(entry.below for entry in entries):
         legend.append(f"{BELOW} marks what is significantly below it (paired, Holm-adjusted p < {LEVEL}).")
+    if table.view.show == "accuracy" and any(map(_has_few_splits, table.cells)):
+        legend.append(
+            f"On fewer than {FEW_SPLITS} random splits the test finds little: a missing {BELOW} is no tie."
+        )
     return legend
 
 
+def _has_few_splits(cell: Summary) -> bool:
+    return len(cell.accuracies) < FEW_SPLITS and any(each.test == "two-way" for each in cell.comparisons)
+
+
 def _sizes(table: Table) -> list[str]:
-    phrases = {"pca": "PCA keeps {}.", "downsample": "Downsampling leaves {}."}
+    phrases = {
+        "pca": "PCA keeps {}.",
+        "downsample": "Downsampling leaves {}.",
+        "random": "The random projection has {}.",
+    }
     sizes = {step: size_used(cell for cell in table.cells if cell.preprocess == step) for step in phrases}
     notes = [phrases[step].format(size) for step, size in sizes.items() if size]
     if repeats := [len(cell.accuracies) for cell in table.cells if cell.accuracies]:
@@ -177,7 +203,9 @@ def _sizes(table: Table) -> list[str]:
         f"{size_used(row.values())} ({row_label(next(iter(row.values())), False)})"
         for row in rows_of(table.cells).values()
         if any(
-            min(c.dimensions, default=math.inf) < c.preprocessing.get("dimensions", 0) for c in row.values()
+            min(cell.dimensions, default=math.inf) < cell.preprocessing.get("dimensions", 0)
+            for cell in row.values()
+            if not cell.whole
         )
     ]
     if short:
@@ -185,8 +213,24 @@ def _sizes(table: Table) -> list[str]:
     return notes
 
 
-def _notes(cell: Summary) -> list[str]:
+def _method_notes(cells: Sequence[Summary]) -> list[str]:
+    """Return the notes on one method, which say where it does not follow the protocol's preprocessing."""
+    label, notes = cells[0].method_label, cells[0].method_notes.copy()
+    if axes := [count for cell in cells for count in cell.own_axes]:
+        notes.append(
+            f"{label} does the PCA that it was built with, to {span(axes)} axes, and not the protocol's."
+        )
+    elif steps := dict.fromkeys(cell.preprocess for cell in cells if cell.whole):
+        notes.append(
+            f"Under {' and '.join(steps)}, {label} takes its input whole, with no projection before it."
+        )
+    return notes
+
+
+def _notes(cell: Summary, is_timed: bool) -> list[str]:
     notes = [f"{cell.method_label} failed: {cell.failure}"] if cell.failure else cell.notes.copy()
+    if is_timed and cell.threads:
+        notes.append(f"Timed on {span(cell.threads)} {'thread' if cell.threads == [1] else 'threads'}.")
     if cell.paper_note:
         notes.append(cell.paper_note)
     if cell.reading:

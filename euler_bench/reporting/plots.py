@@ -20,27 +20,14 @@ from matplotlib.figure import Figure
 from matplotlib.mathtext import MathTextParser
 from matplotlib.text import Text
 
+from euler_bench.protocols.entry import TUNED
+from euler_bench.protocols.protocol import PAPER_METHODS
+
 # Okabe and Ito's colour-blind-safe set. Markers and dashes keep the lines apart in grey.
 COLOURS = ("#0072B2", "#009E73", "#D55E00", "#000000", "#CC79A7", "#E69F00", "#56B4E9")
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
 DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
-# A method looks the same in every figure. A tuned one has its fixed twin's colour, and hollow marks.
-_METHOD_COLOURS = {
-    "src": COLOURS[0],
-    "rsr": COLOURS[1],
-    "euler-src": COLOURS[2],
-    "orientation-src": "#555555",
-    "robust-src": COLOURS[4],
-    "crc": COLOURS[5],
-    "nrc": COLOURS[6],
-    "rsr-regions": "#999933",
-    "lrc": "#117733",
-    "procrc": "#882255",
-    "crnrc": "#332288",
-    "nn": "#999999",
-    "linear-svm": "#8C510A",
-}
-_USERS_COLOURS = ("#000000", "#E4002B", "#7B2FBE", "#00A3A3", "#B8860B", "#FF69B4")
+_MORE_COLOURS = ("#882255", "#332288", "#999933", "#8C510A", "#999999", "#E4002B", "#7B2FBE")
 WIDTH = 6.9  # inches: a two-column page's text
 
 _SETTINGS: dict[Any, Any] = {
@@ -112,23 +99,22 @@ def typeset(figure: Figure, latex_labels: Iterable[str]) -> Figure:
 
 
 def method_series(names: Sequence[str]) -> list[dict[str, Any]]:
-    """A user's method takes its look from its name, unless another in the figure has that look already."""
-    looks, taken = [], set[int]()
+    """Return a look for each method. A tuned one has its fixed twin's colour, and hollow marks.
+
+    The paper's methods always look the same. Any other takes its look from its name, if that look is free.
+    """
+    colours = (*COLOURS, *_MORE_COLOURS)
+    numbers = {name: number for number, name in enumerate(PAPER_METHODS)}
+    looks = []
     for name in names:
-        base = name.removesuffix("-tuned")
-        if base in _METHOD_COLOURS:
-            look = series(list(_METHOD_COLOURS).index(base)) | {"color": _METHOD_COLOURS[base]}
-            looks.append(
-                look if base == name else look | {"markerfacecolor": "white", "linestyle": (0, (1, 1))}
+        if (base := name.removesuffix(TUNED)) not in numbers:
+            free = [number for number in range(len(colours)) if number not in numbers.values()]
+            wanted = zlib.crc32(base.encode(errors="replace")) % len(colours)
+            numbers[base] = min(
+                free, key=lambda number: (number - wanted) % len(colours), default=len(numbers)
             )
-            continue
-        number = zlib.crc32(name.encode(errors="replace")) % len(_USERS_COLOURS)
-        while number % len(_USERS_COLOURS) in taken and len(taken) < len(_USERS_COLOURS):
-            number += 1
-        taken.add(number % len(_USERS_COLOURS))
-        looks.append(
-            series(number + 3) | {"color": _USERS_COLOURS[number % len(_USERS_COLOURS)], "linewidth": 1.8}
-        )
+        look = series(numbers[base]) | {"color": colours[numbers[base] % len(colours)]}
+        looks.append(look if base == name else look | {"markerfacecolor": "white", "linestyle": (0, (1, 1))})
     return looks
 
 

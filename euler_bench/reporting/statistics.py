@@ -80,7 +80,7 @@ def two_way(scores: np.ndarray, samples: np.ndarray, n_train: int) -> Estimate:
     variance = of_samples + of_training
     freedom = variance**2 / (of_samples**2 / (n - 1) + of_training**2 / (splits - 1)) if variance else 0
     # A few splits can agree by luck, and Satterthwaite's rule would then trust them fully.
-    return _student(mean, math.sqrt(variance), min(freedom, 10 * (splits - 1)), "two-way")
+    return _student(mean, math.sqrt(variance), min(freedom, splits - 1), "two-way")
 
 
 def bootstrap(scores: np.ndarray, units: np.ndarray, test: Test = "class-bootstrap") -> Estimate:

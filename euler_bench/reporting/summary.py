@@ -42,6 +42,8 @@ class Summary(BaseModel):
     n_test: int | None = None
     preprocessing: dict[str, Any] = {}  # as it was asked for
     dimensions: list[int] = []  # the axes or pixels really used, in each repeat
+    whole: bool = False  # whether the method took its input without the protocol's PCA or projection
+    own_axes: list[int] = []  # of a PCA that the estimator was built with, in each repeat
     paper_mean: float | None = None
     paper_std: float | None = None
     paper_note: str = ""
@@ -53,6 +55,7 @@ class Summary(BaseModel):
     seconds: float = 0
     fit_seconds: float | None = None  # the mean over the repeats
     predict_ms: float | None = None  # for one test sample
+    threads: list[int] = []  # the numbers of them that the repeats were timed on
     failure: str | None = None
     source: Literal["run", "reference"] = "run"
     settings: dict[str, Any] = {}
@@ -179,6 +182,9 @@ def _figures(result: Measured) -> dict[str, Any]:
         "n_train": len(records[0].train),
         "n_test": len(records[0].test),
         "dimensions": [record.dimensions for record in records if record.dimensions is not None],
+        "whole": records[0].whole,
+        "own_axes": [record.own_axes for record in records if record.own_axes is not None],
+        "threads": sorted({record.threads for record in records if record.threads}),
         "max_gap": max((record.max_gap for record in records if record.max_gap is not None), default=None),
         "unconverged": sum(len(record.unconverged) for record in records),
         "abstained": sum(len(record.abstained) for record in records),

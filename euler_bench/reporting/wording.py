@@ -11,7 +11,7 @@ _WORDS = {
     "train_per_class": ("training samples a class", "{} a class"),
     "train_fraction": ("share of each class for training", "{:.4g}% for training"),
     "n_train": ("training samples", "{} for training"),
-    "dimensions": ("principal axes", "{} axes"),
+    "dimensions": ("axes", "{} axes"),
     "pixels": ("pixels after downsampling", "{} pixels"),
     "corruption": ("corruption", "{}"),
     "level": ("level of corruption", "level {}"),
@@ -46,8 +46,8 @@ def point_words(point: Mapping[str, Any]) -> str:
 
 
 def size_used(cells: Iterable[Summary]) -> str:
-    """Of cells with one preprocessing, as in "61–62 axes". Empty if they were not reduced."""
-    used = [(count, cell.preprocess) for cell in cells for count in cell.dimensions]
+    """Of cells with one preprocessing, as in "61–62 axes". Empty if the protocol reduced none."""
+    used = [(count, cell.preprocess) for cell in cells if not cell.whole for count in cell.dimensions]
     if not used:
         return ""
     counts = [count for count, _ in used]

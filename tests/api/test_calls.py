@@ -131,8 +131,8 @@ def test_flat_rows_are_vectors_and_four_arrays_are_a_fixed_pair():
     )
 
 
-def test_our_estimators_as_objects_equal_our_methods_by_name():
-    objects = {"a": eb.SRC(), "b": eb.VectorRSR, "c": eb.EulerSRC(), "d": eb.RSR()}
+def test_our_classes_equal_our_methods_by_name():
+    objects = {"a": eb.SRC, "b": eb.VectorRSR, "c": eb.EulerSRC, "d": eb.RSR()}
     options = {"train_per_class": 5, "repeats": 1, "out": None}
     by_name = eb.run("digits", methods=["src", "rsr", "euler-src", "rsr-regions"], **options)
     assert list(eb.run("digits", methods=objects, **options).accuracy) == list(by_name.accuracy)

@@ -11,11 +11,13 @@ from sklearn.preprocessing import Normalizer, StandardScaler, normalize
 from sklearn.svm import LinearSVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from euler_bench import CRC, CRNRC, LRC, NRC, LinearSVM, ProCRC, RobustSRC
+from euler_bench import CRC, CRNRC, LRC, NN, NRC, EulerCRC, EulerNN, LinearSVM, ProCRC, RobustSRC
 from euler_bench.protocols.method import METHODS, built_in_method
 
 
-@parametrize_with_checks([LRC(), CRC(), ProCRC(), NRC(), CRNRC(), RobustSRC(), LinearSVM()])
+@parametrize_with_checks(
+    [LRC(), CRC(), ProCRC(), NRC(), CRNRC(), RobustSRC(), LinearSVM(), NN(), EulerCRC(), EulerNN()]
+)
 @pytest.mark.filterwarnings("ignore:.*codes")
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
@@ -107,7 +109,8 @@ def test_every_method_with_a_parameter_has_a_tuned_twin_that_starts_from_its_fix
                 fixed.parameters,
             )
             assert all(
-                fixed.parameters.get(key, value) == value for key, value in tuned.candidates[0].items()
+                fixed.parameters[key] == value or key == "weights"  # which one neighbour ignores
+                for key, value in tuned.candidates[0].items()
             )
 
 
@@ -123,13 +126,11 @@ def test_on_ar_four_baselines_give_yin_and_wus_figures(bench, real_data):
 
 def test_robust_src_reaches_wrights_curve(bench, real_data):
     options = ("--method", "robust-src", "--preprocess", "none", "--set", "corruption=pixels")
-    cells = bench.cells("sweep", "yaleb-lights", "level=0,0.5,0.6,0.7", *options, "--data-dir", real_data)
+    cells = bench.cells("sweep", "yaleb-lights", "level=0.6,0.7,0.8", *options, "--data-dir", real_data)
     assert {(cell["n_train"], cell["n_test"], cell["unconverged"]) for cell in cells} == {(719, 455, 0)}
-    assert (np.round([cell["mean"] for cell in cells], 1) >= [100, 100, 99.3, 90.7]).all()
-    assert (
-        "from memory"
-        in bench("run", "yaleb-lights", *options, "--set", "level=0.7", "--data-dir", real_data).stdout
-    )
+    assert [cell["mean"] for cell in cells] == pytest.approx([99.3, 90.7, 37.5], abs=3)
+    (cell,) = bench.cells("run", "yaleb-lights", *options, "--set", "level=0.7", "--data-dir", real_data)
+    assert (cell["paper_mean"], "Yang et al." in cell["paper_note"]) == (90.7, True)
 
 
 def test_tuning_gains_crc_points_on_orl_and_stays_inside_its_candidates(bench, real_data):

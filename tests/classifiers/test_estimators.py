@@ -12,8 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, normalize
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from euler_bench import RSR, SRC, EulerSRC, VectorRSR
-from euler_bench.classifiers.baselines import CRC, RobustSRC
+from euler_bench import CRC, RSR, SRC, EulerSRC, RobustSRC, VectorRSR
 from euler_bench.data.loading import load
 from euler_bench.data.spec import DataSpec
 from euler_bench.solvers.admm.factor import Factor

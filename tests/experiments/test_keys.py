@@ -31,6 +31,7 @@ def test_all_that_bears_on_a_prediction_changes_the_key():
         key(corruption="block", level=0.1),
         key(corruption="block", level=0.2),
         key(corruption="pixels", level=0.2),
+        key(replace(CELL, preprocess="random")),
         key(train_per_class=5),
         key(replace(CELL, preprocess="none")),
         key(catalogue=replace(CATALOGUE, fingerprint="abd")),
@@ -81,8 +82,8 @@ def test_a_users_method_is_keyed_by_the_local_modules_that_it_imports(bench, fil
 def test_methods_share_a_task_and_long_tasks_go_first():
     cells = grid([CELL.protocol], ["downsample", "pca"], map(built_in_method, ["src", "nn"]))
     tasks = group_into_tasks(job for cell in cells for job in Planner().jobs(cell, CATALOGUE))
-    assert [len(task.methods) for task in tasks] == [2] * 6
-    assert ["dimensions" in task.preprocessing for task in tasks] == [True] * 3 + [False] * 3
+    assert [len(task.methods) for task in tasks] == [2] * 10
+    assert ["dimensions" in task.preprocessing for task in tasks] == [True] * 5 + [False] * 5
 
 
 def test_a_path_that_matches_nothing_is_an_error():

@@ -29,7 +29,9 @@ def digits():
 
 
 def outcome(method, dataset, split=SPLIT):
-    task = Task("", split, {"dimensions": 5, "centre": True}, 7, {"": method}, {"": own_code_digest(method)})
+    task = Task(
+        "", split, "pca", {"dimensions": 5, "centre": True}, 7, {"": method}, {"": own_code_digest(method)}
+    )
     ((_, reply),) = evaluate(task, dataset)
     return reply
 

@@ -54,11 +54,9 @@ def test_lighting_is_a_plane_of_gains_from_one_minus_the_level_to_one_plus_it():
         np.testing.assert_allclose(np.diff(gains, 2, axis), 0, atol=1e-12)
 
 
-def test_noise_runs_from_black_to_each_images_own_maximum():
-    images = grey((40, 40), 2)
-    images[:, 0, 0] = 0.5, 0.8
-    for image, top in zip(corrupt(images, "pixels", 1, 0), (0.5, 0.8), strict=True):
-        np.testing.assert_allclose(np.quantile(image, [0, 0.5, 1]), [0, top / 2, top], atol=0.03)
-    for image, top in zip(corrupt(images, "salt-and-pepper", 0.6, 0), (0.5, 0.8), strict=True):
-        shares = [np.mean(image == value) for value in (0, 0.4, top)]
+def test_noise_runs_from_black_to_white_however_dark_the_image():
+    for image in corrupt(grey((40, 40), 2), "pixels", 1, 0):
+        np.testing.assert_allclose(np.quantile(image, [0, 0.5, 1]), [0, 0.5, 1], atol=0.04)
+    for image in corrupt(grey((40, 40), 2), "salt-and-pepper", 0.6, 0):
+        shares = [np.mean(image == value) for value in (0, 0.4, 1)]
         np.testing.assert_allclose(shares, [0.3, 0.4, 0.3], atol=0.03)

@@ -33,7 +33,7 @@ def protocol(seed=0, repeats=3, **rule):
         ("lfwcrop", [20, 25, 35, 99], 10, 18 + 23 + 32 + 89, 2 + 2 + 3 + 10),
         ("orl", [10] * 40, 10, 200, 200),
         ("yaleb", [64] * 37 + [59], 10, 1216, 1211),
-        ("digits", [180] * 10, 3, 300, 1500),
+        ("digits", [180] * 10, 5, 300, 1500),
     ],
 )
 def test_sizes_and_disjointness(name, sizes, repeats, n_train, n_test):

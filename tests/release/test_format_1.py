@@ -1,4 +1,4 @@
-"""Every release must open the store in format_1/, whole. Never regenerate or edit it."""
+"""Every release must open the stores in format_1*/, whole. Never regenerate or edit them."""
 
 import json
 import shutil
@@ -62,3 +62,14 @@ def test_it_opens_as_a_data_frame_that_gives_its_table_again():
     assert again == {cell["method"]: cell["accuracies"] for cell in cells}
     assert frame.fit_seconds.isna().all()
     assert list(eb.compare(frame).test) == ["two-way"]
+
+
+@pytest.mark.parametrize("device", ["cpu", "cuda"])
+def test_a_stored_run_opens_and_verifies_whatever_device_it_names(tmp_path, device):
+    out = shutil.copytree(STORE.with_name("format_1_with_runs"), tmp_path / "results")
+    for path in (*out.glob("records/*.json"), *out.glob("runs/*.json")):
+        path.write_bytes(path.read_bytes().replace(b'"cpu"', f'"{device}"'.encode()))
+    assert [record.device for record in read_records(out).values()] == [device] * 5
+    (name,) = eb.list_runs(out).name
+    assert "Euler SRC" in eb.show_run(name, out)
+    assert eb.verify_run(name, out) == []

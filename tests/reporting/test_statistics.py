@@ -1,10 +1,11 @@
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy import stats
 
-from euler_bench.data.dataset import Catalogue
+from euler_bench.data.dataset import Catalogue, number_within_class
 from euler_bench.data.loading import load
 from euler_bench.data.spec import DataSpec
 from euler_bench.experiments.record import Record
@@ -63,16 +64,16 @@ def nearest_mean_test(random, views, fraction, repeats):
     return two_way(right[0] - right[1], (test + rows * size).reshape(repeats, -1), quota * classes)
 
 
-def check_null(name, estimates):
+def check_null(name, estimates, repeats):
     """The ideal interval is the one that knows how much the difference really varies."""
     values, lows, highs, ps = np.array([each[:4] for each in estimates], float).T
     false, widths = np.mean(ps < 0.05), (highs - lows) / (2 * 1.96 * values.std())
     print(f"{name}: {false:.1%} false; width {np.nanmedian(widths):.2f}, mean {np.nanmean(widths):.2f}")
-    assert false < 0.08
-    assert 0.8 < np.nanmedian(widths) < 1.3
+    assert false < 0.06
+    assert 0.8 < np.nanmedian(widths) < 1.3 * stats.t.ppf(0.975, repeats - 1) / 1.96
 
 
-@pytest.mark.parametrize("repeats", [2, 3, 10])
+@pytest.mark.parametrize("repeats", [2, 5, 10])
 @pytest.mark.parametrize("fraction", [0.05, 0.5, 0.9])
 @pytest.mark.parametrize(("classes", "size"), [(2, 100), (10, 40)])
 def test_on_random_splits_the_test_keeps_its_level_with_no_needless_width(classes, size, fraction, repeats):
@@ -81,7 +82,7 @@ def test_on_random_splits_the_test_keeps_its_level_with_no_needless_width(classe
     centres = random.normal(0, 0.7, (classes, 1, 6))
     trials = (centres + random.standard_normal((2, classes, size, 6)) for _ in range(4000 // min(repeats, 4)))
     estimates = [nearest_mean_test(random, views, fraction, repeats) for views in trials]
-    check_null(f"{classes} classes, {fraction:.0%} for training, {repeats} repeats", estimates)
+    check_null(f"{classes} classes, {fraction:.0%} for training, {repeats} repeats", estimates, repeats)
 
 
 @pytest.mark.parametrize(("fraction", "repeats"), [(0.1, 3), (0.5, 10)])
@@ -99,7 +100,41 @@ def test_so_it_does_on_real_images(request, name, fraction, repeats):
         estimates.append(
             nearest_mean_test(random, drawn * (random.random((2, *drawn.shape)) > 1 / 3), fraction, repeats)
         )
-    check_null(f"{name}, {fraction:.0%} for training, {repeats} repeats", estimates)
+    check_null(f"{name}, {fraction:.0%} for training, {repeats} repeats", estimates, repeats)
+
+
+@pytest.mark.parametrize("repeats", [2, 3, 5])
+@pytest.mark.parametrize("name", ["digits", "coil20", "orl"])
+def test_a_row_of_four_equal_methods_seldom_has_a_finding(request, name, repeats):
+    """Each is the nearest neighbour after a random projection, drawn anew for each method and split."""
+    folder = request.getfixturevalue("real_data") if name != "digits" else Path()
+    data, random = load(DataSpec(name=name, size=(8, 8)), folder), np.random.default_rng(0)
+    rows, labels, findings = data.samples.reshape(-1, 64), data.labels, []
+    for _ in range(150):
+        right, tests = [], []
+        for _ in range(repeats):
+            shuffled = random.permutation(len(labels))
+            chosen = number_within_class(labels[shuffled]) <= 5
+            train, test = shuffled[chosen], shuffled[~chosen]
+            views = rows @ random.standard_normal((4, 64, 10), np.float32)
+            known = views[:, train]
+            nearest = (np.vecdot(known, known)[:, None] - 2 * views[:, test] @ known.mT).argmin(axis=2)
+            right.append(100.0 * (labels[train][nearest] == labels[test]))
+            tests.append(test)
+        pairs = combinations(np.swapaxes(right, 0, 1), 2)
+        p_values = [two_way(one - other, np.array(tests), len(train)).p for one, other in pairs]
+        findings.append(min(holm(p_values)) < 0.05)
+    print(f"{name}, {repeats} repeats: {np.mean(findings):.1%} of rows have a false finding")
+    assert np.mean(findings) <= 0.05
+
+
+@pytest.mark.parametrize(
+    ("protocol", "repeats", "is_said"), [("coil20", 4, True), ("coil20", 5, False), ("ar-exp1", 3, False)]
+)
+def test_a_table_of_few_random_splits_says_that_an_unmarked_cell_is_no_tie(protocol, repeats, is_said):
+    cells = compared([result(name, coin(seed, repeats), protocol) for seed, name in enumerate("ab")])
+    for _, render in (formats.FORMATS[name] for name in ("text", "markdown", "latex")):
+        assert ("is no tie" in " ".join(render([Table("t", "Title", tuple(cells))]).split())) == is_said
 
 
 @pytest.mark.parametrize("people", [10, 40])
@@ -118,7 +153,7 @@ def test_resampling_people_keeps_its_level_and_a_test_of_images_does_not(people)
 def test_splits_that_agree_give_the_error_of_a_mean_over_the_samples():
     scores = 100.0 * coin(0, 1)[0]
     ours = two_way(np.tile(scores, (30, 1)), np.tile(np.arange(200), (30, 1)), n_train=0)
-    expected = stats.ttest_1samp(scores, 0).confidence_interval()
+    expected = stats.t.interval(0.95, 29, scores.mean(), stats.sem(scores))
     assert (ours.low, ours.high) == pytest.approx(expected, abs=0.02)
 
 

@@ -6,11 +6,12 @@ from generated_sets import labelled_images
 from scipy.spatial.distance import cdist
 
 from euler_bench.data.dataset import Catalogue, Dataset
-from euler_bench.experiments.methods.building import build_estimator
-from euler_bench.experiments.methods.importer import Importer
-from euler_bench.experiments.preprocessing import Inputs
+from euler_bench.experiments.assembly import assemble
+from euler_bench.experiments.methods.building import Builder
 from euler_bench.experiments.readings import apply_reading
+from euler_bench.experiments.stages import Inputs
 from euler_bench.protocols.cell import grid
+from euler_bench.protocols.importing import Importer
 from euler_bench.protocols.protocol import built_in_protocol
 from euler_bench.protocols.reading import READINGS, built_in_reading
 from euler_bench.protocols.splits import make_splits
@@ -95,13 +96,10 @@ def test_a_reading_changes_the_codes_under_just_the_preprocessings_that_the_audi
     images, labels = labelled_images(4, 6, (50, 40))
 
     def residuals(cell):
-        train, test = Inputs(images[::2] / 255, images[1::2] / 255, cell.preprocessing).take(
-            cell.method.takes
-        )
-        model = build_estimator(cell.method, cell.preprocessing, 0, Importer()).fit(train, labels[::2])
-        if cell.method.before:
-            model, test = model[-1], model[:-1].transform(test)
-        return model.class_residuals(test)
+        inputs = Inputs.of(images[::2] / 255, images[1::2] / 255, cell.preprocess, cell.preprocessing)
+        parts = assemble(Builder(cell.method, Importer()), cell.preprocess, cell.preprocessing)
+        model = parts.estimator.fit(inputs.training(parts.front, None).samples, labels[::2])
+        return model.class_residuals(inputs.tested(parts.front, None).samples)
 
     protocol = built_in_protocol("coil20")
     cells = grid([protocol], PREPROCESSINGS, protocol.methods)

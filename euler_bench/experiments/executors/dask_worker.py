@@ -22,7 +22,7 @@ from euler_bench.experiments.executors.source_bundle import SourceBundle
 from euler_bench.experiments.keys import NUMERICAL_CODE, library_versions, package_digest
 from euler_bench.experiments.methods.tracing import own_code_digest
 from euler_bench.experiments.tasks import Failure, Reply, Task
-from euler_bench.protocols.method import Method
+from euler_bench.protocols.entry import Method
 
 
 def run_task(run: str, task: Task) -> list[Reply]:

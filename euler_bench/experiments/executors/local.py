@@ -150,7 +150,7 @@ class _Pool:
         for _ in range(count):
             self._workers.append(WorkerProcess())
         methods = (method for task in self._queue for method in task.methods.values())
-        if count > 1 and any(method.uses_euler_bench for method in methods):
+        if count > 1 and any(method.declared.has_classify for method in methods):
             self._share_out(_COMPILE_STEPS)  # in the workers, which keeps numba out of this process
 
     def _share_out(self, steps: Sequence[Callable[[], None]]) -> None:

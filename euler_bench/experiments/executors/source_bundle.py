@@ -4,10 +4,10 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from euler_bench.experiments.methods.import_paths import ImportPath
 from euler_bench.experiments.methods.tracing import method_identity, own_import_paths, own_sources
 from euler_bench.experiments.tasks import Task
-from euler_bench.protocols.method import Method
+from euler_bench.protocols.entry import Method
+from euler_bench.protocols.importing import ImportPath
 
 
 class SourceBundle:
@@ -47,7 +47,7 @@ class SourceBundle:
             moved = Method(
                 **self._repoint(method.model_dump(), method.folder),
                 folder=method.folder,
-                pickled=method.pickled,
+                objects=method.objects,
             )
             # A pure path unpickles on any system.
             self._packed[name] = moved.model_copy(

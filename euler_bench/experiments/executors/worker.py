@@ -20,9 +20,12 @@ def serve(pipe: Connection) -> None:
 
 
 def _answer(pipe: Connection) -> None:
-    from euler_bench.experiments.evaluation import evaluate, importer
+    from euler_bench.experiments.evaluation import evaluate
+    from euler_bench.experiments.image_sets import Recent
+    from euler_bench.experiments.methods.watching import watcher
 
-    importer.watch()
+    watcher.start()
+    kept = Recent()
     # Python trusts cached bytecode when an edit keeps the file's size and falls in the same second.
     sys.dont_write_bytecode = True
     pipe.send(None)  # ready
@@ -34,7 +37,8 @@ def _answer(pipe: Connection) -> None:
         task, new_dataset, threads = request
         if new_dataset:  # otherwise the last task's
             dataset = new_dataset
-        for reply in evaluate(task, dataset, threads, lambda *share: pipe.send(share)):
+        os.environ["OMP_NUM_THREADS"] = str(threads)  # for a library that a method has yet to load
+        for reply in evaluate(task, dataset, threads, lambda *share: pipe.send(share), kept):
             pipe.send(reply)
         pipe.send(None)
 
