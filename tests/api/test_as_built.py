@@ -152,10 +152,8 @@ def test_an_earlier_fit_is_undone_where_nothing_else_is_lost_and_otherwise_refus
     forest = RandomForestClassifier(5, warm_start=True, random_state=0)
     expected = direct(RandomForestClassifier(5, random_state=0))
     pipeline = make_pipeline(forest).fit(ROWS, LABELS)
-    assert list(run({"A": pipeline, "B": WithKeywords().fit(ROWS, LABELS)}).accuracy) == [
-        expected,
-        direct(Plain()),
-    ]
+    methods = {"A": pipeline, "B": WithKeywords().fit(ROWS, LABELS)}
+    assert list(run(methods).accuracy) == [expected, direct(Plain())]
     assert forest.score(ROWS, LABELS) > 0.95, "the user's own object is left as it was"
     with pytest.raises(eb.UserError, match="fitted already, and its 'options'"):
         run([WithKeywords(k=51).fit(ROWS, LABELS)])

@@ -56,7 +56,7 @@ def test_a_row_for_each_split_with_the_figures_that_the_command_gives(frame, out
         "--format",
         "json",
     )
-    result = bench("run", "digits", *options)
+    result = bench("run", "digits", "--repeats", 3, *options)
     assert "Computing" not in result.stderr
     ours = frame.query("method == 'Near' and train_per_class == 5")
     assert json.loads(result.stdout)[0]["accuracies"] == list(ours.accuracy)

@@ -163,7 +163,7 @@ def test_killing_a_worker_loses_nothing(bench, cluster, holder, start, victim):
         with suppress(ConnectionResetError):
             assert line.recv(1) == b""
     if victim == "its child":
-        for _ in range(3):
+        for _ in range(5):
             with holder.accept()[0] as line:
                 line.recv(20)
     else:

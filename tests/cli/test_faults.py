@@ -50,7 +50,7 @@ def test_a_stopped_run_leaves_no_worker_and_keeps_what_it_finished(bench, ctrl_c
             assert worker.recv(1) == b""
     assert "Traceback" not in errors
     assert process.returncode == (130 if ctrl_c else -signal.SIGKILL)
-    assert "Computing 1 record(s); 2 already stored" in bench(*NN).stderr
+    assert "Computing 3 record(s); 2 already stored" in bench(*NN).stderr
 
 
 def wait_for_records(bench, process, count):
@@ -81,7 +81,7 @@ def test_kill_9_at_random_moments_then_a_rerun_gives_the_same_tables(bench):
 @posix
 @pytest.mark.parametrize("delay", [0, 0.1, 0.2, 0.5])
 def test_ctrl_c_while_the_workers_start_is_one_message(bench, delay):
-    bench.write("slow.py", "import time\ntime.sleep(600)")
+    bench.write("slow.py", "import time\nclass Slow:\n    def fit(self, X, y): time.sleep(600)")
     with bench.start(*NN, "--add-method", "slow:Slow", "--jobs", 2, start_new_session=True) as process:
         assert "Computing" in process.stderr.readline()
         time.sleep(delay)
@@ -155,7 +155,7 @@ def test_output_sent_to_a_full_disk_is_one_message(bench):
     with Path("/dev/full").open("wb") as full:
         result = bench(*NN, status=1, stdout=full)
     assert "No space left on device" in result.stderr.splitlines()[-1]
-    assert len(bench.records()) == 3
+    assert len(bench.records()) == 5
 
 
 @posix
@@ -185,7 +185,7 @@ def test_a_closed_pipe_for_messages_does_not_stop_the_work(bench):
     with bench.start(*NN, stderr=writer) as process:
         os.close(writer)
         table, _ = process.communicate(timeout=300)
-    assert len(bench.records()) == 3
+    assert len(bench.records()) == 5
     assert table == bench(*NN).stdout
 
 

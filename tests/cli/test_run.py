@@ -64,8 +64,8 @@ def test_jobs_and_the_order_of_methods_change_no_prediction(bench):
 def test_only_what_is_missing_is_computed_unless_forced(bench):
     command = ("run", "digits", "--method", "nn", "--preprocess", "pca", "--jobs", 1)
     bench(*command, "--repeats", 1)
-    assert "Computing 2 record(s); 1 already stored" in bench(*command).stderr
-    assert "Computing 3 record(s); 0 already stored" in bench(*command, "--force").stderr
+    assert "Computing 4 record(s); 1 already stored" in bench(*command).stderr
+    assert "Computing 5 record(s); 0 already stored" in bench(*command, "--force").stderr
 
 
 def test_an_all_zero_code_is_never_correct_and_is_reported_once(bench):

@@ -100,12 +100,12 @@ def test_a_tuned_method_records_its_choice_and_predicts_as_that_choice_does(benc
         bench.cells(*command),
         bench.cells(*command, "--set", "n_neighbors=3", "--set", "p=2"),
     )
-    assert tuned["chosen"] == [{"n_neighbors": 3, "p": 2}] * 3
+    assert tuned["chosen"] == [{"n_neighbors": 3, "p": 2}] * 5
     assert (fixed["chosen"], fixed["accuracies"]) == ([], tuned["accuracies"])
     record = bench.records()[tuned["records"][0]]
     assert record["tuning"]["scores"][0] < record["tuning"]["scores"][1]
     assert record["resolved_parameters"]["n_neighbors"] == 3
-    assert "n_neighbors=3, p=2  3 of 3" in bench(*command).stdout
+    assert "n_neighbors=3, p=2  5 of 5" in bench(*command).stdout
 
 
 @pytest.mark.parametrize(
@@ -123,7 +123,7 @@ def test_bad_candidates_are_named(bench, candidates, words):
 
 def test_the_demo_has_two_different_rows_and_finds_the_difference_that_it_shows(bench):
     cells = bench.cells("run", "digits", "--method", "src", "--method", "euler-src")
-    assert [cell["dimensions"] for cell in cells] == [[36] * 3] * 4
+    assert [cell["dimensions"] for cell in cells] == [[36] * 5] * 4
     assert len({cell["mean"] for cell in cells}) == 4
     assert [bool(cell["notes"]) for cell in cells] == [False, True] * 2
     (comparison,) = cells[1]["comparisons"]
