@@ -95,6 +95,8 @@ def protocol_cells(protocols: Sequence[Protocol], options: Options) -> list[Cell
 def variant(protocols: Sequence[Protocol], cells: Sequence[Cell], options: Options) -> list[str]:
     first = protocols[0]
     words = options.variant(cells, [method.name for method in first.methods], first.preprocess)
+    if first.split.is_listed:
+        words = [first.split.path.resolve().stem if first.split.path else "given_splits", *words]
     return ["{}x{}".format(*first.data.size), *words] if first.data.size and not first.data.name else words
 
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,14 @@ from euler_bench.data.known.sets import KNOWN_SETS
 from euler_bench.data.spec import DataSpec, InMemory, flag
 from euler_bench.errors import UserError
 from euler_bench.protocols.documents import is_yaml, suggestion
-from euler_bench.protocols.protocol import PROTOCOLS, Protocol, find_protocol
+from euler_bench.protocols.protocol import (
+    MAX_REPEATS,
+    PROTOCOLS,
+    HeldSplits,
+    Protocol,
+    SplitRule,
+    find_protocol,
+)
 
 # The keywords on how to read a user's own data, with their keys in a `data:` block.
 _READING = {key: key for key in DataSpec.model_fields if key not in ("name", "path")}
@@ -49,15 +57,15 @@ def find_spec(data: Any, reading: Mapping[str, Any]) -> DataSpec:
     return checked_spec({"path": data, **reading})
 
 
-def find_protocols(data: Any, reading: Mapping[str, Any]) -> list[Protocol]:
+def find_protocols(data: Any, reading: Mapping[str, Any], splits: Any = None) -> list[Protocol]:
     """`data` is one of what `euler_bench.run` takes, a list of those, or a dict of them by label."""
     if isinstance(data, Mapping):
-        protocols = [
-            _protocol(each, reading).model_copy(update={"name": str(label), "label": str(label)})
-            for label, each in data.items()
-        ]
+        protocols = [_labelled(_protocol(each, reading), str(label)) for label, each in data.items()]
     else:
         protocols = [_protocol(each, reading) for each in (data if _is_several(data) else [data])]
+        held = [number for number, each in enumerate(protocols) if isinstance(each.data, InMemory)]
+        for number in held if len(held) > 1 else ():
+            protocols[number] = _labelled(protocols[number], f"data {number + 1}")
     if not protocols:
         raise UserError("Name a protocol, such as digits, or give data of your own.")
     by_name: dict[str, Protocol] = {}
@@ -67,7 +75,35 @@ def find_protocols(data: Any, reading: Mapping[str, Any]) -> list[Protocol]:
                 f"Two protocols are named '{protocol.name}'. Give one another `name:` in a YAML file or, "
                 "from Python, pass a dict of them by label."
             )
-    return list(by_name.values())
+    if splits is None:
+        return list(by_name.values())
+    # The description and the note speak of the protocol's own split.
+    changes: dict[str, Any] = {
+        "split": _split_rule(splits),
+        "repeats": None,
+        "description": "",
+        "note": "",
+        "method_notes": {},
+    }
+    return [protocol.model_copy(update=changes) for protocol in by_name.values()]
+
+
+def _labelled(protocol: Protocol, label: str) -> Protocol:
+    return protocol.model_copy(update={"name": label, "label": label})
+
+
+def _split_rule(splits: Any) -> SplitRule:
+    if isinstance(splits, str | os.PathLike):
+        return SplitRule(path=Path(splits))
+    try:
+        pairs = tuple((train, test) for train, test in islice(splits, MAX_REPEATS + 1))
+    except (TypeError, ValueError) as error:
+        raise UserError(
+            f"splits must be a path, or (train, test) pairs such as KFold(5).split(X) gives ({error})."
+        ) from None
+    if not pairs:
+        raise UserError("splits is empty. A generator can be used only once: keep it as a list.")
+    return SplitRule(pairs=HeldSplits(pairs))
 
 
 def _is_several(data: Any) -> bool:

@@ -9,6 +9,7 @@ import pandas as pd
 from euler_bench.errors import UserError
 from euler_bench.experiments.hashing import digest
 from euler_bench.experiments.record import Record
+from euler_bench.protocols.splits import LISTED
 from euler_bench.reporting.summary import Measured, Summary, mean_times
 from euler_bench.reporting.wording import spelt
 
@@ -55,6 +56,7 @@ def _row(heading: Summary, record: Record) -> dict[str, Any]:
     row |= heading.point
     unlisted = {key: value for key, value in heading.settings.items() if key not in (*row, "repeats", "seed")}
     return row | {
+        "class_mean": record.class_mean,
         "seed": record.seed,
         "settings": spelt(unlisted),
         "parameters": spelt(record.resolved_parameters),
@@ -74,7 +76,9 @@ def from_frame(frame: pd.DataFrame) -> list[Measured]:
     rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
     sizes: dict[str, set[Any]] = {}
     for row in rows:
-        sizes.setdefault(row["protocol"], set()).add(row.get("n_train"))
+        sizes.setdefault(row["protocol"], set()).add(
+            row.get(LISTED) or row.get("n_train")
+        )  # given splits may differ in size
     groups: dict[str, list[dict[str, Any]]] = {}
     for row in rows:
         row["point"] = _point(row, len(sizes[row["protocol"]] - {None}) > 1)
@@ -86,7 +90,7 @@ def _point(row: dict[str, Any], sizes_differ: bool) -> dict[str, Any]:
     point = row["record"].heading.point if isinstance(row.get("record"), RecordKey) else {}
     if not sizes_differ:
         return point
-    for key, kind in (("train_per_class", int), ("train_fraction", float), ("n_train", int)):
+    for key, kind in (("train_per_class", int), ("train_fraction", float), (LISTED, str), ("n_train", int)):
         if row.get(key) is not None:
             return point | {key: kind(row[key])}
     return point
@@ -141,6 +145,7 @@ def _figures(rows: Sequence[dict[str, Any]]) -> dict[str, Any]:
     times = [(row.get("fit_seconds"), row.get("predict_seconds"), row.get("n_test") or 1) for row in rows]
     return {
         "accuracies": accuracies,
+        "class_means": [row["class_mean"] for row in rows if row.get("class_mean") is not None],
         "mean": statistics.fmean(accuracies) if accuracies else None,
         "std": statistics.stdev(accuracies) if len(accuracies) > 1 else None,
         "n_train": rows[0].get("n_train"),

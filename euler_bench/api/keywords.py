@@ -1,5 +1,6 @@
 """What the Python calls do in the place of a command's parser and exit status."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -22,8 +23,9 @@ def parse_call(
     """The first of the `arguments` is the data."""
     command = quoted_call(function, arguments, keywords)
     view, reading = take_view(keywords), take_reading_options(keywords)
+    splits = keywords.pop("splits", None)
     options = Options.of(keywords | {"command": command})
-    return find_protocols(arguments[0], reading), options, view
+    return find_protocols(arguments[0], reading, splits), options, view
 
 
 def take_view(keywords: dict[str, Any]) -> View:
@@ -48,7 +50,7 @@ def _quoted(value: Any, depth: int = 0) -> str:
     if shape := getattr(value, "shape", ()):
         return f"<array of shape {tuple(shape)}>"
     try:
-        return " ".join(repr(value).split())
+        return re.sub(r" at 0x\w+", "", " ".join(repr(value).split()))
     except AttributeError:  # an estimator that does not store its parameters, which is refused later
         return type(value).__name__
 

@@ -50,7 +50,7 @@ def _viewed(computed: Computed, view: View, command: str) -> tuple[Experiment, F
     table = computed.table.seen_as(view)
     changes = {
         "transposed": view.transpose,
-        "time": view.show == "time",
+        view.show: view.show != "accuracy",
         "stats": view.stats,
         "no-paper": table.cells != computed.table.cells,
     }

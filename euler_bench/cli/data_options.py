@@ -20,7 +20,8 @@ _READING: dict[str, dict[str, Any]] = {
     "per_class": {"type": int, "metavar": "N", "help": "Samples with no labels are in order, N a class."},
     "folders_are_classes": {"is_flag": True, "help": "Folders named like train or test are classes too."},
     "file_column": {"metavar": "NAME", "help": "The CSV column of file names."},
-    "label_column": {"metavar": "NAME", "help": "The CSV column of labels."},
+    "label_column": {"metavar": "NAME", "help": "The column of labels, in a table or a matrix."},
+    "skip_columns": {"metavar": "NAME,...", "help": "Columns that are no features, such as an id."},
     "samples_variable": {"metavar": "NAME", "help": "The array file's variable of samples."},
     "labels_variable": {"metavar": "NAME", "help": "The array file's variable of labels."},
     "test_samples_variable": {"metavar": "NAME", "help": "The variable of a fixed test set's samples."},
@@ -30,6 +31,7 @@ _READING: dict[str, dict[str, Any]] = {
     "pixel_order": {"type": click.Choice(["row", "column"]), "help": "How images were flattened."},
     "pixel_range": {"type": float, "nargs": 2, "metavar": "BLACK WHITE", "help": "The stored pixel scale."},
     "vectors": {"is_flag": True, "help": "The samples are feature vectors, not images."},
+    "zip_encoding": {"metavar": "NAME", "help": "Of a zip's file names, if not UTF-8: gbk, cp932, …"},
 }
 
 
@@ -42,10 +44,12 @@ def reading_options(command: Command) -> Command:
 
 
 def data_options(command: Command) -> Command:
-    """Add `--data PATH` and the options on how to read it. The command takes them as `**options`."""
+    """Add `--data PATH`, the options on how to read it, and `--splits`."""
     data_help = "Your own data: a folder, an archive, a CSV or an array file. Repeatable."
     add_path = click.option("--data", "paths", multiple=True, type=click.Path(path_type=Path), help=data_help)
-    return add_path(reading_options(command))
+    splits_help = "Use these splits: a folder or file of training and test indices, or of masks."
+    add_splits = click.option("--splits", type=click.Path(path_type=Path), help=splits_help)
+    return add_path(add_splits(reading_options(command)))
 
 
 def take_protocols(names: Sequence[str], given: dict[str, Any]) -> "list[Protocol]":
@@ -60,4 +64,4 @@ def take_protocols(names: Sequence[str], given: dict[str, Any]) -> "list[Protoco
         )
     if not (names or paths):
         raise click.UsageError("Name a protocol, as in `euler-bench run digits`, or give --data PATH.")
-    return find_protocols(list(names or paths), take_reading_options(given))
+    return find_protocols(list(names or paths), take_reading_options(given), given.pop("splits"))

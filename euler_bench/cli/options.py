@@ -122,7 +122,9 @@ _VIEW_OPTIONS = (
         help="Methods down the side.  [default: when there are many]",
     ),
     click.option(
-        "--show", type=click.Choice(["accuracy", "time"]), help="What the cells hold.  [default: accuracy]"
+        "--show",
+        type=click.Choice(["accuracy", "class-mean", "time"]),
+        help="What the cells hold. class-mean counts every class alike.  [default: accuracy]",
     ),
     click.option("--stats", is_flag=True, help="Also print the paired differences."),
     click.option("--no-paper", is_flag=True, help="Leave out the published figures."),

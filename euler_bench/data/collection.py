@@ -26,7 +26,6 @@ class Collection:
     fixed_train: np.ndarray | None = None
     unreadable: tuple[str, ...] = ()  # one message for each image that was left out
     left_out: tuple[str, ...] = ()  # files, folders or variables that might have been data
-    notes: tuple[str, ...] = ()  # what a reader of the results should know
 
     def take(self, indices: list[int]) -> "Collection":
         return replace(
@@ -69,8 +68,7 @@ def join_pair(train: Collection, test: Collection) -> Collection:
         train.stored_shapes | test.stored_shapes,
         np.repeat([True, False], [len(train.labels), len(test.labels)]),
         train.unreadable + test.unreadable,
-        train.left_out + test.left_out,
-        tuple(dict.fromkeys(train.notes + test.notes)),
+        tuple(dict.fromkeys(train.left_out + test.left_out)),
     )
 
 
@@ -87,7 +85,6 @@ def to_dataset(collection: Collection, order: np.ndarray) -> Dataset:
         shots=number_within_class(labels),
         order=order,
         fixed_train=collection.fixed_train,
-        notes=collection.notes,
         blank=_blank_samples(samples),
     )
     return Dataset(catalogue, samples, tuple(collection.names))

@@ -18,6 +18,7 @@ class Catalogue:
     fixed_train: np.ndarray | None = None  # (n,) bool, where the data comes as a train/test pair
     notes: tuple[str, ...] = ()  # how this copy differs from the paper's
     comparable: bool = True
+    in_file_order: bool = True  # a known set is sorted by class, which its file may not be
     blank: tuple[int, ...] = ()  # samples that show nothing
     conditions: dict[str, list[str]] = field(default_factory=dict)  # such as each sample's occlusion
 

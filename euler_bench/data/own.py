@@ -16,9 +16,9 @@ from euler_bench.data.collection import (
 from euler_bench.data.counts import count_mismatch, stated_counts
 from euler_bench.data.dataset import Dataset
 from euler_bench.data.readers.arrays import read_arrays
-from euler_bench.data.readers.folder_listing import list_folder
+from euler_bench.data.readers.files import Listing
+from euler_bench.data.readers.folder_listing import list_folder, list_pair
 from euler_bench.data.readers.images import read_images
-from euler_bench.data.readers.label_table import Listing
 from euler_bench.data.readers.source import Source, own_source
 from euler_bench.data.spec import DataSpec, option
 from euler_bench.data.wording import some
@@ -35,28 +35,30 @@ def read_own(spec: DataSpec) -> Collection:
         raise UserError(f"{option('test_path')} is the training data itself. Give other images to test on.")
     with ExitStack() as stack:
         sources = [own_source(path, spec, stack) for path in spec.paths]
-        if any(source.arrays for source in sources):
-            parts = [
-                _read(source, spec, prefix) for source, prefix in zip(sources, ("", "test_"), strict=False)
-            ]
-            collection = join_pair(*parts) if spec.test_path else parts[0]
+        spec.refuse_unused(
+            " and ".join(source.where for source in sources), set().union(*(s.options(spec) for s in sources))
+        )
+        if all(source.arrays for source in sources):
+            collection = read_arrays(sources, spec, {})
+        elif not any(source.arrays for source in sources):
+            collection = _images(sources, spec)
         else:
-            collection = _images(sources, spec)  # together, so that advice on their size serves both
+            collection = join_pair(
+                *(
+                    read_arrays([s], spec, {}, half) if s.arrays else _images([s], spec)
+                    for half, s in enumerate(sources)
+                )
+            )
     return replace(
         collection, left_out=(*collection.left_out, *(name for s in sources for name in s.left_out))
     )
 
 
-def _read(source: Source, spec: DataSpec, prefix: str) -> Collection:
-    return (
-        read_arrays(source.where, source.arrays, spec, prefix) if source.arrays else _images([source], spec)
-    )
-
-
 def _images(sources: Sequence[Source], spec: DataSpec) -> Collection:
     where = " and ".join(source.where for source in sources)
-    if spec.vectors:
-        raise UserError(f"{where} holds image files, not arrays. Leave out {option('vectors')}.")
+    are_folders = len(sources) == 2 and not any(source.listing for source in sources)
+    if are_folders and (pair := list_pair(where, sources[0].images, sources[1].images, spec)):
+        return read_images(where, pair, spec)
     listing, *tested = (
         source.listing or list_folder(source.where, source.images, spec) for source in sources
     )
@@ -69,7 +71,7 @@ def _images(sources: Sequence[Source], spec: DataSpec) -> Collection:
 
 
 def own_dataset(collection: Collection) -> Dataset:
-    notes = (*collection.notes, *_copy_notes(collection))
+    notes = tuple(_copy_notes(collection))
     if left_out := collection.left_out:
         notes += (f"Not used: {some(left_out, 3)}.",)
     dataset = to_dataset(collection, content_order(collection.samples))

@@ -2,13 +2,20 @@
 
 import re
 import shlex
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, PositiveInt, field_validator, model_validator
 
+from euler_bench.errors import UserError
+
 KnownName = Literal["ar", "ar-sessions", "coil20", "digits", "lfwcrop", "orl", "pie", "yaleb"]
 Shape = tuple[PositiveInt, PositiveInt]
+
+IMAGE_OPTIONS = ("size", "image_shape", "pixel_order", "pixel_range")
+VARIABLE_OPTIONS = ("samples_variable", "labels_variable", "test_samples_variable", "test_labels_variable")
+_FOR_ANY_DATA = {"name", "path", "classes", "per_class", "images"}
 
 
 def flag(key: str) -> str:
@@ -30,7 +37,7 @@ def path_advice(where: str, *names: str) -> str:
 
 
 class DataSpec(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
     name: KnownName | None = None  # a known set, in <data dir>/<name>/
     path: Path | None = None  # the user's own folder, zip, CSV or array file
@@ -47,6 +54,7 @@ class DataSpec(BaseModel):
     folders_are_classes: bool = False  # even those named like a split
     file_column: str | None = None
     label_column: str | None = None
+    skip_columns: tuple[str, ...] = ()  # that are no features; `none` says that all are
     samples_variable: str | None = None
     labels_variable: str | None = None
     test_samples_variable: str | None = None
@@ -56,6 +64,7 @@ class DataSpec(BaseModel):
     pixel_order: Literal["row", "column"] | None = None
     pixel_range: tuple[FiniteFloat, FiniteFloat] | None = None
     vectors: bool = False
+    zip_encoding: str | None = None  # of file names that do not state theirs
 
     @property
     def paths(self) -> list[Path]:
@@ -66,6 +75,17 @@ class DataSpec(BaseModel):
         """The same block with its paths read from `folder`, where its YAML file lies."""
         paths = zip(("path", "test_path"), self.paths, strict=False)
         return self.model_copy(update={key: folder / path for key, path in paths})
+
+    def refuse_unused(self, where: str, used: Collection[str]) -> None:
+        """Refuse each option that is given but is not among those `used`, since it would be ignored."""
+        for key in DataSpec.model_fields:
+            if getattr(self, key) and key not in used and key not in _FOR_ANY_DATA:
+                raise UserError(f"{option(key)} does not apply to {where}. Leave it out.")
+
+    @field_validator("skip_columns", mode="before")
+    @classmethod
+    def _read_list(cls, value: object) -> object:
+        return str(value).split(",") if isinstance(value, str | int) else value
 
     @field_validator("size", "image_shape", mode="before")
     @classmethod
@@ -101,7 +121,7 @@ class DataSpec(BaseModel):
         for key in ("test_path", "vectors"):
             if self.name and getattr(self, key):
                 raise ValueError(f"{option(key)} goes with {option('path')}, not with a known data set")
-        for key in ("size", "image_shape", "pixel_order", "pixel_range"):
+        for key in IMAGE_OPTIONS:
             if self.vectors and getattr(self, key):
                 raise ValueError(f"{option(key)} is for images, so it cannot go with {option('vectors')}")
         return self

@@ -1,7 +1,7 @@
 """Break cells into jobs, one for each record, and group the missing ones into tasks."""
 
 import platform
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cache, cached_property
@@ -104,13 +104,13 @@ class Planner:
     """Remembers splits and code digests, which many cells share."""
 
     def __init__(self) -> None:
-        self._splits: dict[str, list[Split]] = {}
+        self._splits: dict[Hashable, list[Split]] = {}
         self._own_code: dict[str, tuple[str, dict[str, str]]] = {}
         self._predictions = cache(PredictionsFile)
 
     def splits(self, cell: Cell, catalogue: Catalogue) -> list[Split]:
         _check(cell, catalogue)
-        protocol = catalogue.fingerprint + cell.protocol.model_dump_json(include={"split", "repeats", "seed"})
+        protocol = catalogue.fingerprint, cell.protocol.split, cell.protocol.repeats, cell.protocol.seed
         if protocol not in self._splits:
             self._splits[protocol] = make_splits(cell.protocol, catalogue)
         return self._splits[protocol]

@@ -83,6 +83,12 @@ class Record(Outcome):
     def accuracy(self) -> float:
         return 100 * int(self.correct.sum()) / len(self.test)
 
+    @property
+    def class_mean(self) -> float:
+        """The mean of the tested classes' own accuracies."""
+        right, sizes = np.bincount(self.truth, self.correct), np.bincount(self.truth)
+        return float(100 * np.mean(right[sizes > 0] / sizes[sizes > 0]))
+
     def difference(self, stored: "Record") -> str:
         """How a stored record differs from this one, which was computed afresh."""
         found = [

@@ -21,6 +21,7 @@ from euler_bench.experiments.methods.tracing import own_import_paths
 from euler_bench.experiments.runner import Result
 from euler_bench.experiments.store import as_bytes, refuse_newer, write_atomically, writing_in
 from euler_bench.experiments.stored_cells import StoredCell
+from euler_bench.numerics.locking import locked
 from euler_bench.shipped import CONFIGS
 
 FORMAT = 1
@@ -82,12 +83,10 @@ class Experiment:
         )
 
     def save(self, out: Path, files: Files) -> Run:
-        from filelock import FileLock  # slow to import, and --reference writes nothing
-
         identity = self.identity(out)
-        with writing_in(out / "runs"), FileLock(out / "runs" / ".lock"):
-            for name in (self.name, f"{self.name}-{identity[:6]}", f"{self.name}-{identity}"):
-                contents = {path: as_bytes(content) for path, content in files(name).items()}
+        for name in (self.name, f"{self.name}-{identity[:6]}", f"{self.name}-{identity}"):
+            contents = {path: as_bytes(content) for path, content in files(name).items()}
+            with writing_in(out / "runs"), locked(out / "runs" / ".writing"):
                 if _is_free(out, name, identity, contents):
                     return self._write(out, name, identity, contents)
         raise UserError(f"{out / next(iter(contents))} is in the way. Move it, or choose another --out.")
@@ -135,7 +134,10 @@ def _identity(result: Result, project: Path) -> Any:
         folder = Path()
     return [
         result.catalogue and [result.catalogue.fingerprint, result.catalogue.classes],
-        cell.protocol.model_dump(mode="json", include={"split", "repeats", "seed"}),
+        [[record.train, record.test] for record in result.records]
+        if cell.protocol.split.is_listed
+        else cell.protocol.model_dump(mode="json", include={"split", "repeats"}, exclude_none=True),
+        cell.protocol.seed,
         [cell.preprocess, cell.preprocessing, cell.corruption],
         cell.method.recipe(),
         # Two folders may each have a model.py. The project as a whole may move.

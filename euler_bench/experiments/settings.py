@@ -63,6 +63,8 @@ def _set_in_protocol(cell: Cell, key: str, value: Any) -> Cell:
         raise UserError(f"--set {key} needs a value. {cure}")
     update: dict[str, Any] = {key: value}
     if key in SPLIT_KEYS:
+        if protocol.split.is_listed:
+            raise UserError(f"--{key.replace('_', '-')} cannot go with given splits. Keep one.")
         if protocol.split.is_fixed:
             raise UserError(
                 f"--{key.replace('_', '-')} does not apply to {protocol.name}: its training images are "

@@ -18,7 +18,7 @@ from euler_bench.shipped import CONFIGS
 class StoredCell(BaseModel):
     """Paths start from --out, so that a project may move as a whole."""
 
-    protocol: dict[str, Any]  # without `data` if that was in memory
+    protocol: dict[str, Any]  # without `data` if that, or its splits, were in memory
     preprocess: Preprocess
     method: dict[str, Any]  # without `estimator` if it held an object. With no `takes`, it takes features.
     folder: str | None  # of a user's method
@@ -28,7 +28,9 @@ class StoredCell(BaseModel):
     def of(cls, result: Result, out: Path) -> Self:
         cell, data = result.cell, result.cell.protocol.data
         protocol = cell.protocol.model_dump(mode="json", exclude={"methods", "data"}, exclude_defaults=True)
-        if not isinstance(data, InMemory):
+        if splits := cell.protocol.split.path:
+            protocol["split"] = {"path": relative_path(splits.expanduser().resolve(), out.resolve())}
+        if not (isinstance(data, InMemory) or cell.protocol.split.pairs):
             paths = (relative_path(path.resolve(), out.resolve()) for path in data.paths)
             protocol["data"] = data.model_dump(mode="json", exclude_defaults=True)
             protocol["data"] |= zip(("path", "test_path"), paths, strict=False)
@@ -52,7 +54,7 @@ class StoredCell(BaseModel):
         protocol = validate(Protocol, self.protocol, source)
         folder = CONFIGS if self.folder is None else (start / self.folder).resolve()
         return Cell(
-            protocol.model_copy(update={"data": protocol.data.relative_to(start)}),
+            protocol.relative_to(start),
             self.preprocess,
             validate(Method, {"takes": "features", **self.method, "folder": folder}, source),
         )

@@ -9,9 +9,10 @@ from typing import Any
 
 import numba
 import numpy as np
-from filelock import FileLock
 from numba.core.caching import FunctionCache
 from numba.extending import overload, register_jitable
+
+from euler_bench.numerics.locking import locked
 
 # Sums may be reordered, which lets them vectorise. NaN and infinity keep their meaning.
 _OPTIONS: dict[str, Any] = {
@@ -25,7 +26,7 @@ class _SharedCache(FunctionCache):
     """numba's own has no lock, so two processes can mix up its files; and a full disk fails the run."""
 
     def save_overload(self, sig: Any, data: Any) -> None:
-        with suppress(OSError), FileLock(Path(self.cache_path, "euler-bench.lock"), timeout=10):
+        with suppress(OSError), locked(Path(self.cache_path, "euler-bench.writing")):
             super().save_overload(sig, data)
 
 

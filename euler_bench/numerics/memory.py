@@ -1,17 +1,24 @@
 """How much more memory this process, and those that it starts, may take."""
 
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 
 import psutil
 
 MAX_GRAM = 20_000  # training samples up to which a method of ours may hold a matrix over their pairs
 
+_MEMBERSHIP, _GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+_INTERFACES = (  # Linux has two
+    ("", "memory.max", "memory.current", "memory.stat", ""),
+    ("memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "memory.stat", "total_"),
+)
+
 
 def free_memory() -> int:
     """In bytes, for all of them together. A container or a Slurm job may allow less than the machine has."""
-    used = psutil.Process().memory_info().rss
-    return max(0, min([psutil.virtual_memory().available, *(limit - used for limit in _group_limits())]))
+    return max(0, min([psutil.virtual_memory().available, *_free_in_groups()]))
 
 
 def free_for_one_process() -> int:
@@ -21,14 +28,18 @@ def free_for_one_process() -> int:
     return free if limit < 0 else min(free, limit - process.memory_info().vms)
 
 
-def _group_limits() -> list[int]:
-    """Of this process's control groups and their parents, in either version of Linux's interface."""
-    limits = []
+def _free_in_groups() -> Iterator[int]:
+    """Yield what is left in each of this process's control groups and their parents, whoever has used it."""
     with suppress(OSError):
-        for line in Path("/proc/self/cgroup").read_text(encoding="utf-8").splitlines():
+        for line in _MEMBERSHIP.read_text(encoding="utf-8").splitlines():
             group = Path(line.split(":", 2)[2].lstrip("/"))
-            for folder in (group, *group.parents):
-                for file in (folder / "memory.max", "memory" / folder / "memory.limit_in_bytes"):
-                    with suppress(OSError, ValueError):  # absent, or "max"
-                        limits.append(int(Path("/sys/fs/cgroup", file).read_text(encoding="utf-8")))
-    return limits
+            for folder, (mount, *files, prefix) in product((group, *group.parents), _INTERFACES):
+                with suppress(OSError, ValueError):  # absent, or "max"
+                    limit, used, stat = (
+                        (_GROUPS / mount / folder / name).read_text("utf-8") for name in files
+                    )
+                    counts = dict(row.split() for row in stat.splitlines())
+                    cached = sum(
+                        int(counts.get(f"{prefix}{kind}_file", 0)) for kind in ("active", "inactive")
+                    )
+                    yield int(limit) - int(used) + cached  # the kernel drops cached files to make room

@@ -1,10 +1,11 @@
 """A protocol: a data set, how it is split, and how it is preprocessed."""
 
 import re
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, PositiveInt, model_validator
+from pydantic import BeforeValidator, Field, InstanceOf, PositiveInt, model_validator
 
 from euler_bench.data.spec import DataSpec
 from euler_bench.protocols.documents import Schema, validate
@@ -68,6 +69,13 @@ class ConditionSplit(Schema):
         return self
 
 
+@dataclass(frozen=True, eq=False)
+class HeldSplits:
+    """The (train, test) pairs of indices or masks that a script holds."""
+
+    pairs: tuple[Any, ...] = field(repr=False)
+
+
 class SplitRule(Schema):
     """At most one rule. With none: the data's own train/test pair, or else half of each class."""
 
@@ -76,6 +84,8 @@ class SplitRule(Schema):
     shots: Annotated[tuple[ShotSplit, ...], Field(min_length=1)] | None = None
     condition: ConditionSplit | None = None
     given: Literal[True] | None = None
+    path: Path | None = None  # a file or a folder of indices or masks
+    pairs: InstanceOf[HeldSplits] | None = Field(default=None, exclude=True)
 
     @model_validator(mode="after")
     def _is_one_rule(self) -> Self:
@@ -85,7 +95,12 @@ class SplitRule(Schema):
 
     @property
     def is_fixed(self) -> bool:
-        return bool(self.shots or self.condition or self.given)
+        return bool(self.shots or self.condition or self.given or self.is_listed)
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether the user lists each split's samples."""
+        return bool(self.path or self.pairs)
 
 
 class Preprocessing(Schema):
@@ -128,12 +143,17 @@ class Protocol(Schema):
         default_factory=lambda: tuple(map(built_in_method, PAPER_METHODS)), min_length=1
     )
 
+    def relative_to(self, folder: Path) -> Self:
+        """Return it with its paths read from `folder`, where the file that describes it lies."""
+        split = SplitRule(path=folder / self.split.path.expanduser()) if self.split.path else self.split
+        return self.model_copy(update={"data": self.data.relative_to(folder), "split": split})
+
 
 def _protocol(values: dict[str, Any], path: Path, name: str) -> Protocol:
     if values.get("methods") is not None:
         values["methods"] = [_method(entry, path) for entry in _as_list(values["methods"])]
     protocol = validate(Protocol, {"name": name, "label": values.get("name", name), **values}, str(path))
-    return protocol.model_copy(update={"data": protocol.data.relative_to(path.parent)})
+    return protocol.relative_to(path.parent)
 
 
 def _method(entry: Any, path: Path) -> Method:

@@ -12,6 +12,7 @@ from euler_bench.protocols.protocol import ConditionSplit, Protocol, ShotSplit, 
 
 DEFAULT_REPEATS = 10
 DEFAULT_FRACTION = 0.5
+LISTED = "splits"  # the key of a quota whose splits the user gave
 
 
 @dataclass(frozen=True)
@@ -32,8 +33,10 @@ def resolved_rule(rule: SplitRule, catalogue: Catalogue) -> SplitRule:
 
 
 def quota(protocol: Protocol, catalogue: Catalogue) -> dict[str, Any]:
-    """The rule by which training samples are drawn. Empty if they are fixed."""
+    """Return the rule by which training samples vary. It is empty if they are fixed."""
     rule = resolved_rule(protocol.split, catalogue)
+    if rule.is_listed:
+        return {LISTED: "given"}
     return rule.model_dump(include={"train_per_class", "train_fraction"}, exclude_none=True)
 
 
@@ -52,7 +55,11 @@ def make_splits(protocol: Protocol, catalogue: Catalogue) -> list[Split]:
 def _fixed_masks(
     protocol: Protocol, rule: SplitRule, catalogue: Catalogue
 ) -> list[tuple[np.ndarray, np.ndarray]]:
-    if rule.shots:
+    if rule.is_listed:
+        from euler_bench.protocols.listed_splits import listed_masks  # slow: imports the readers
+
+        masks = listed_masks(protocol.name, rule, catalogue)
+    elif rule.shots:
         masks = [_shot_masks(protocol.name, shots, catalogue) for shots in rule.shots]
     elif rule.condition:
         masks = [_condition_masks(protocol.name, rule.condition, catalogue)]

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from statistics import fmean, stdev
 from typing import NamedTuple
 
 from euler_bench.reporting.layout import Entry, Footnotes, Layout, one_line
@@ -28,6 +30,8 @@ class _Heading(NamedTuple):
 def lay_out(table: Table, footnotes: Footnotes | None = None) -> Layout:
     """Tables that are printed together may share their `footnotes`."""
     footnotes = footnotes or Footnotes()
+    if table.view.show == "class-mean":
+        table = replace(table, cells=tuple(map(_by_class_means, table.cells)))
     rows = list(rows_of(table.cells, table.names_preprocess).values())
     columns: dict[str, list[Summary]] = {}
     for cell in table.cells:
@@ -73,6 +77,13 @@ def lay_out(table: Table, footnotes: Footnotes | None = None) -> Layout:
         name=table.stem or table.name,
         latex_labels=tuple(one_line(label) for cell in table.cells for label in cell.latex_labels),
     )
+
+
+def _by_class_means(cell: Summary) -> Summary:
+    """Return it with the class means for its accuracies. The tests and published figures are not of those."""
+    means = cell.class_means
+    figures = {"mean": fmean(means) if means else None, "std": stdev(means) if len(means) > 1 else None}
+    return cell.without_paper().model_copy(update=figures | {"comparisons": []})
 
 
 def is_transposed(table: Table) -> bool:
@@ -133,7 +144,7 @@ def _accuracies(cell: Summary, row: dict[str, Summary], marks: Callable[[Summary
         and cell.method not in best
         for each in cell.comparisons
     )
-    text = "failed" if cell.mean is None else _figure(cell.mean, cell.std)
+    text = _figure(cell.mean, cell.std) or ("failed" if cell.failure else "n/a")
     lines = {"measured": Entry(text, marks(cell), len(means) > 1 and cell.method in best, below)}
     if cell.paper_mean is not None:
         lines["paper"] = Entry(_figure(cell.paper_mean, cell.paper_std))
@@ -170,17 +181,19 @@ def _legend(table: Table, entries: Sequence[Entry]) -> list[str]:
             legend.append(
                 "Times on different numbers of threads are not compared: --force takes them all anew."
             )
-    elif any(cell.std is not None or cell.paper_std is not None for cell in table.cells):
-        legend = ["Accuracy in %: mean ± sample deviation over the repeats."]
     else:
-        legend = ["Accuracy in %."]
+        is_plain = table.view.show == "accuracy"
+        what = "Accuracy in %" if is_plain else "The mean of the classes' accuracies, in %"
+        is_repeated = any(cell.std is not None or cell.paper_std is not None for cell in table.cells)
+        legend = [f"{what}: mean ± sample deviation over the repeats." if is_repeated else f"{what}."]
+        legend += [] if is_plain else ["These figures are not tested for differences."]
     if any(entry.bold for entry in entries):
         legend.append(f"{BEST} marks the best.")
     if any(entry.below for entry in entries):
         legend.append(f"{BELOW} marks what is significantly below it (paired, Holm-adjusted p < {LEVEL}).")
     if table.view.show == "accuracy" and any(map(_has_few_splits, table.cells)):
         legend.append(
-            f"On fewer than {FEW_SPLITS} random splits the test finds little: a missing {BELOW} is no tie."
+            f"On fewer than {FEW_SPLITS} splits the test finds little: a missing {BELOW} is no tie."
         )
     return legend
 

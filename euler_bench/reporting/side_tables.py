@@ -56,7 +56,7 @@ def differences(table: Table) -> Layout:
         one_line(f"{'; '.join(protocols)}: {_TESTS[test]}") if len(tests) > 1 else _TESTS[test]
         for test, protocols in tests.items()
     ]
-    return Layout("Paired differences, in points", header, groups, 2, [], [*described, *notes])
+    return Layout("Paired differences in accuracy, in points", header, groups, 2, [], [*described, *notes])
 
 
 def choices(table: Table) -> Layout:

@@ -5,11 +5,13 @@ docs/methods.md gives the reasons. For results, call `accuracy_interval` and `co
 
 import math
 from collections.abc import Sequence
+from statistics import fmean
 from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 
 from euler_bench.experiments.record import Record
+from euler_bench.protocols.splits import LISTED
 
 RESAMPLES = 2000
 FEWEST_CLASSES = 10  # below this, classes are no sample from a population
@@ -64,18 +66,21 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return np.minimum(np.maximum.accumulate(scaled), 1)[np.argsort(order)].tolist()
 
 
-def two_way(scores: np.ndarray, samples: np.ndarray, n_train: int) -> Estimate:
-    """The mean score over random splits, with an error from both the samples and the training sets.
+def two_way(scores: Sequence[np.ndarray], samples: Sequence[Sequence[int]], n_train: float) -> Estimate:
+    """Return the mean of the splits' mean scores, with an error from both the samples and the training sets.
 
-    `scores` and `samples` have a row for each split: each test sample's score, and its index in the data set.
+    `scores` and `samples` have an entry for each split: each test sample's score, and its index in the data
+    set. `n_train` is the mean size of a training set.
     """
-    (splits, n_test), mean = scores.shape, scores.mean()
+    splits, sizes, means = len(scores), np.array(list(map(len, scores))), [each.mean() for each in scores]
+    mean, n_test = float(np.mean(means)), sizes.mean()
     if splits < 2:  # one split cannot show how much the training set matters
         return _student(mean, 0, 0, "two-way")
-    n = n_train + n_test
-    of_samples = np.sum(np.bincount(samples.ravel(), (scores - mean).ravel()) ** 2) / scores.size**2
+    n, deviations = n_train + n_test, np.concatenate(scores) - mean
+    weights = np.repeat(1 / (splits * sizes), sizes)  # every split counts alike
+    of_samples = np.sum(np.bincount(np.concatenate(samples), weights * deviations) ** 2)
     # The splits' means vary with the choice of test samples too, which is counted already.
-    spread = scores.mean(axis=1).var(ddof=1) - scores.var() * n_train / (n * n_test)
+    spread = np.var(means, ddof=1) - weights @ deviations**2 * np.mean(1 / sizes - 1 / n)
     of_training = max(0, spread) * (1 / splits + n_train / n)
     variance = of_samples + of_training
     freedom = variance**2 / (of_samples**2 / (n - 1) + of_training**2 / (splits - 1)) if variance else 0
@@ -98,8 +103,8 @@ def bootstrap(scores: np.ndarray, units: np.ndarray, test: Test = "class-bootstr
 
 
 def _are_random(records: Sequence[Record]) -> bool:
-    if records[0].quota is not None:
-        return bool(records[0].quota)
+    if records[0].quota is not None:  # one given split is a fixed pair, and several stand for random ones
+        return len(records) > 1 if LISTED in records[0].quota else bool(records[0].quota)
     # Early records do not say. Only AR's protocols repeated a fixed split.
     return len(records) > 1 and not records[0].protocol.startswith("ar-")
 
@@ -107,7 +112,9 @@ def _are_random(records: Sequence[Record]) -> bool:
 def _estimate(records: Sequence[Record], scores: list[np.ndarray]) -> Estimate:
     """`scores` has an array for each record, with a number for each test sample."""
     if _are_random(records):
-        return two_way(np.array(scores), np.array([record.test for record in records]), len(records[0].train))
+        return two_way(
+            scores, [record.test for record in records], fmean(len(record.train) for record in records)
+        )
     # A cell's mean counts every repeat alike, whatever its number of test samples.
     usual = sum(map(len, scores)) / len(scores)
     pooled = np.concatenate([repeat * (usual / len(repeat)) for repeat in scores])

@@ -36,6 +36,7 @@ class Summary(BaseModel):
     mean: float | None = None
     std: float | None = None
     accuracies: list[float] = []
+    class_means: list[float] = []  # each repeat's mean of its classes' accuracies
     low: float | None = None  # of the mean's 95% interval
     high: float | None = None
     n_train: int | None = None
@@ -147,7 +148,9 @@ def _heading(result: Result, point: Mapping[str, Any]) -> Summary:
         protocol_label=cell.protocol.label,
         method_label=cell.method.label,
         method_as_named=cell.method.as_named,
-        protocol_notes=list(filter(None, [cell.protocol.note, *catalogue.notes, _corruption_note(cell)])),
+        protocol_notes=list(
+            filter(None, [cell.protocol.note, *catalogue.notes, _corruption_note(cell), _splits_note(cell)])
+        ),
         method_notes=list(filter(None, [cell.method.note])),
         notes=_cell_notes(cell),
         fingerprint=catalogue.fingerprint,
@@ -168,6 +171,12 @@ def _corruption_note(cell: Cell) -> str:
     return f"The test images are corrupted: {cell.corruption.kind}, level {cell.corruption.level:g}."
 
 
+def _splits_note(cell: Cell) -> str:
+    rule = cell.protocol.split
+    source = f"those of {rule.path.resolve().name}" if rule.path else "given by the script"
+    return f"The splits are {source}." if rule.is_listed else ""
+
+
 def _figures(result: Measured) -> dict[str, Any]:
     records = result.records
     accuracies = [record.accuracy for record in records]
@@ -176,6 +185,7 @@ def _figures(result: Measured) -> dict[str, Any]:
         "mean": statistics.fmean(accuracies),
         "std": statistics.stdev(accuracies) if len(records) > 1 else None,
         "accuracies": accuracies,
+        "class_means": [record.class_mean for record in records],
         "low": low,
         "high": high,
         "chosen": [record.tuning.chosen for record in records if record.tuning],

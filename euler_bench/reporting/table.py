@@ -11,7 +11,7 @@ from euler_bench.protocols.paper import table_shapes
 from euler_bench.protocols.reading import find_reading
 from euler_bench.reporting.comparisons import adjusted, compared_summaries, unpaired_methods
 from euler_bench.reporting.summary import Measured, Summary
-from euler_bench.reporting.wording import setting_words
+from euler_bench.reporting.wording import setting_words, span
 
 OPTIMISTIC = (
     "These are test accuracies, so the best point's is optimistic. To report a chosen value of a "
@@ -21,7 +21,7 @@ OPTIMISTIC = (
 
 class View(Schema):
     transpose: bool | None = None  # methods down the side; by default, when they are too many for columns
-    show: Literal["accuracy", "time"] = "accuracy"
+    show: Literal["accuracy", "class-mean", "time"] = "accuracy"
     stats: bool = False
     no_paper: bool = False
 
@@ -46,7 +46,10 @@ def protocol_table(measured: Sequence[Measured], description: str = "") -> Table
     cells = tuple(compared_summaries(measured))
     names = list(dict.fromkeys(cell.protocol for cell in cells))
     sizes = {(cell.n_train, cell.n_test) for cell in cells if cell.n_train and cell.n_test}
-    notes = ["{} training and {} test samples.".format(*min(sizes))] if len(sizes) == 1 else []
+    notes = []
+    if len(sizes) == 1:  # given splits may still differ from the first
+        sizes |= {(len(record.train), len(record.test)) for each in measured for record in each.records}
+        notes.append("{} training and {} test samples.".format(*map(span, zip(*sizes, strict=True))))
     if unpaired := unpaired_methods(cells):
         notes.append(f"Not compared, for want of records on the same splits: {unpaired}.")
     # A description speaks of the protocol as it is written.

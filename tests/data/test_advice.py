@@ -70,7 +70,7 @@ CASES = {
         },
         "",
     ),
-    "two columns": ({"x.csv": table(np.c_[LABELS % 2, FEATURES, LABELS])}, "--vectors"),
+    "two columns": ({"x.csv": table(np.c_[LABELS, FEATURES, LABELS % 2])}, "--vectors"),
     "views": ({"X": views(FEATURES, FEATURES[:, :9]), "y": LABELS}, "--vectors"),
     "views in columns": ({"X": views(FEATURES.T, FEATURES.T), "Y": views(LABELS, LABELS)}, "--vectors"),
     "a cell a class": ({"X": views(*COLUMNS.reshape(3, 6, -1))}, ""),
@@ -137,7 +137,7 @@ def test_no_more_jobs_than_memory_and_cores_allow(command, monkeypatch, free, jo
 @pytest.mark.parametrize(("count", "jobs"), [(1000, 16), (20_000, 1), (60_000, 16)])
 def test_jobs_leave_room_for_a_matrix_over_all_pairs(monkeypatch, count, jobs):
     monkeypatch.setattr(local, "free_memory", lambda: int(16e9))
-    task = Task("data", Split(0, np.arange(count), np.arange(1)), {}, 0, {}, {})
+    task = Task("data", Split(0, np.arange(count), np.arange(1)), "none", {}, 0, {}, {})
     dataset = Dataset(None, np.zeros((count, 2), np.float32), ())
     assert min(local._jobs_that_fit([task], {"data": dataset}), 16) == jobs
 

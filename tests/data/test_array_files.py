@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import re
 import struct
 
 import h5py
@@ -78,6 +79,8 @@ MATLAB_FORMS = [
     ({"fea": scipy.sparse.csc_matrix(COLUMNS / 255), "gnd": LABELS}, {}),
     ({"people": structs(image=IMAGES, label=WORDS)}, {}),
     ({"X": cells([ROWS / 9, COLUMNS, ROWS / 3]), "y": LABELS}, {"samples_variable": "X{2}"}),
+    ({"data": np.c_[COLUMNS, LABELS]}, {"label_column": 257}),
+    ({"data": np.c_[LABELS, COLUMNS].T}, {"label_column": 1, "sample_axis": "last"}),
     ({"Y": COLUMNS.T, "Y_range": np.array([0, 5, 10, 15])}, {}),
     ({"faces": COLUMNS.T}, {"per_class": 5}),
     ({"fea": COLUMNS, "gnd": LABELS[:, None]}, {}),
@@ -133,8 +136,7 @@ def test_the_same_images_in_two_forms_give_the_same_table(tmp_path, command):
             "run",
             "--data",
             path,
-            "--image-shape",
-            16,
+            *(["--image-shape", 16] if path == array else []),
             "--train-per-class",
             2,
             "--method",
@@ -300,3 +302,64 @@ def test_real_images_show_their_lines_and_real_features_do_not(tmp_path, refusal
     histograms = np.eye(17)[quarters].sum(axis=2)[..., :16].reshape(-1, 64)
     for features, labels in [(histograms, digits.target), load_iris(return_X_y=True)]:
         assert "give --vectors" in refusal(write(tmp_path, "npz", {"X": features, "y": labels}))
+
+
+@pytest.mark.parametrize("form", ["v5", "v7.3"])
+@pytest.mark.parametrize(
+    "arrange", [lambda x: x.transpose(1, 2, 0).squeeze(), column_major, lambda x: column_major(x).T]
+)
+def test_a_cell_for_each_person_may_hold_any_number_of_images(tmp_path, form, arrange):
+    kept = np.r_[:5, 5:8, 10]
+    people = cells([arrange(IMAGES[kept][LABELS[kept] == label]) for label in (1, 2, 3)])
+    assert is_the_set(read(write(tmp_path, form, {"facedat": people})), kept)
+
+
+def test_plain_hdf5_keeps_its_axes_its_text_and_its_halves(tmp_path):
+    test = np.arange(15) % 5 == 0
+    with h5py.File(tmp_path / "set.h5", "w") as file:
+        for name, half in (("train", ~test), ("test", test)):
+            file[f"{name}/data"], file[f"{name}/target"] = IMAGES[half], WORDS[half].tolist()
+    dataset = read(tmp_path / "set.h5")
+    assert is_the_set(dataset, np.argsort(test, kind="stable"))
+    assert (dataset.classes, dataset.catalogue.fixed_train.sum()) == (("ant", "beetle", "cow"), 12)
+
+
+def matlab_object(name):
+    """A categorical variable, as MATLAB stores it in a v5 file."""
+
+    def element(kind, content):
+        return struct.pack("<II", kind, len(content)) + content.ljust(-(-len(content) // 8) * 8, b"\0")
+
+    def flags(kind):
+        return element(6, struct.pack("<II", kind, 0))
+
+    numbers = flags(13) + element(5, struct.pack("<ii", 1, 1)) + element(1, b"") + element(6, b"\0" * 4)
+    words = b"".join(element(1, word) for word in (name.encode(), b"MCOS", b"categorical"))
+    return element(14, flags(17) + words + element(14, numbers))
+
+
+@pytest.mark.parametrize("form", ["v5", "v7.3"])
+@pytest.mark.parametrize(("name", "words"), [("Y", "Y is a MATLAB object"), ("who", "could be .*who")])
+def test_labels_in_a_matlab_object_are_not_passed_over(tmp_path, refusal, form, name, words):
+    path = write(tmp_path, form, {"X": COLUMNS, "session": np.arange(15) % 2})
+    if form == "v5":
+        path.write_bytes(path.read_bytes() + matlab_object(name))
+    else:
+        with h5py.File(path, "a") as file:
+            file.create_dataset(name, data=np.zeros((1, 6), "u4")).attrs["MATLAB_object_decode"] = 3
+    assert re.search(words, refusal(path))
+    assert len(read(path, labels_variable="session").classes) == 2
+
+
+def test_a_compressed_array_with_a_wrong_checksum_is_refused(tmp_path, refusal):
+    damaged = bytearray(gzip.compress(npy(IMAGES), compresslevel=0))
+    damaged[500] ^= 1
+    assert "CRC" in refusal(
+        write_images(tmp_path / "set", {"x.npy.gz": bytes(damaged), "y.npy": npy(LABELS)})
+    )
+
+
+def test_16_bit_colour_keeps_its_precision(tmp_path):
+    grey = IMAGES.astype(np.uint16) * 3 + 256
+    dataset = read(write(tmp_path, "npz", {"x": np.stack([grey] * 3, axis=3), "y": LABELS}))
+    np.testing.assert_allclose(dataset.samples, grey / 65535, atol=1e-7)

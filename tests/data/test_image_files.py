@@ -1,10 +1,13 @@
 """Folders and zips of images."""
 
 import bz2
+import gzip
 import io
 import struct
+import tarfile
 import unicodedata
 import zipfile
+import zlib
 
 import numpy as np
 import pytest
@@ -270,3 +273,85 @@ def test_the_digest_follows_names_and_bytes_but_not_strays(tmp_path):
     write_images(spec.path, {"bee/4.png": IMAGES[0]})
     assert len({first, moved, source_digest(spec, tmp_path)}) == 3
     assert is_present(spec, tmp_path) and not is_present(DataSpec(path=tmp_path / "other"), tmp_path)
+
+
+def tar_bytes(entries):
+    stream = io.BytesIO()
+    with tarfile.open(fileobj=stream, mode="w") as archive:
+        for name, image in entries:
+            entry, content = tarfile.TarInfo(name), saved(Image.fromarray(image), "PPM")
+            entry.size = len(content)
+            archive.addfile(entry, io.BytesIO(content))
+    return stream.getvalue()
+
+
+ENTRIES = [(f"{label}/{n}.pgm", IMAGES[n]) for n, label in enumerate(LABELS)]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_tar_archive_that_is_damaged_anywhere_is_refused(tmp_path, refusal, seed):
+    content = bytearray(gzip.compress(tar_bytes(ENTRIES), compresslevel=0))
+    content[np.random.default_rng(seed).integers(20, len(content))] ^= 64
+    (tmp_path / "set.tar.gz").write_bytes(content)
+    assert "cannot be read as a tar archive" in refusal("set.tar.gz")
+
+
+def test_a_plain_tar_archive_that_is_cut_or_has_a_damaged_header_is_refused(tmp_path, refusal):
+    content = tar_bytes(ENTRIES)
+    header = content.index(ENTRIES[-2][0].encode())
+    for damaged in (
+        content[:header],
+        content[: header + 100],
+        content[:header] + b"?" + content[header + 1 :],
+    ):
+        (tmp_path / "set.tar").write_bytes(damaged)
+        assert "cannot be read as a tar archive" in refusal("set.tar")
+
+
+def test_a_later_entry_of_an_archive_replaces_an_earlier_one(tmp_path):
+    (tmp_path / "set.tar").write_bytes(tar_bytes([(ENTRIES[0][0], 255 - IMAGES[0]), *ENTRIES]))
+    np.testing.assert_allclose(read(tmp_path / "set.tar").samples, IMAGES / 255, atol=1e-7)
+
+
+def test_zip_names_in_another_encoding_are_asked_about(tmp_path, refusal):
+    path = write_images(tmp_path / "set.zip", named("####{label}/{n}.png"))
+    path.write_bytes(path.read_bytes().replace(b"####", "张三".encode("gbk")))
+    assert "--zip-encoding gbk" in refusal(path)
+    assert read(path, zip_encoding="gbk").classes[0] == "张三1"
+
+
+def deep_png(values):
+    def chunk(kind, content):
+        return (
+            struct.pack(">I", len(content)) + kind + content + struct.pack(">I", zlib.crc32(kind + content))
+        )
+
+    header = struct.pack(">IIBBBBB", *values.shape[1::-1], 16, {2: 4, 3: 2, 4: 6}[values.shape[2]], 0, 0, 0)
+    rows = zlib.compress(b"".join(b"\0" + row.astype(">u2").tobytes() for row in values))
+    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", rows) + chunk(b"IEND", b"")
+
+
+def deep_tiff(values, **options):
+    tifffile.imwrite(stream := io.BytesIO(), values, photometric="rgb", **options)
+    return stream.getvalue()
+
+
+DEEP_COLOUR = {
+    "png": deep_png,
+    "alpha.png": lambda x: deep_png(np.dstack([x, np.full(x.shape[:2], 65535)])),
+    "grey.png": lambda x: deep_png(np.dstack([x @ [0.299, 0.587, 0.114] + 0.5, np.full(x.shape[:2], 65535)])),
+    "tif": deep_tiff,
+    "big-endian.tif": lambda x: deep_tiff(x, byteorder=">", rowsperstrip=2),
+    "deflated.tif": lambda x: deep_tiff(x, compression="zlib", byteorder=">"),
+    "planes.tif": lambda x: deep_tiff(np.moveaxis(x, 2, 0), planarconfig="separate"),
+    "ppm": lambda x: b"P6 7 6 65535\n" + x.astype(">u2").tobytes(),
+    "plain.ppm": lambda x: b"P3 7 6 65535\n" + " ".join(map(str, x.ravel())).encode(),
+}
+
+
+@pytest.mark.parametrize("form", DEEP_COLOUR)
+def test_16_bit_colour_keeps_all_its_bits(tmp_path, form):
+    colours = np.random.default_rng(0).integers(0, 4096, (6, 7, 3), np.uint16)
+    write_images(tmp_path, {f"{name}/1.{form}": DEEP_COLOUR[form](colours) for name in "ab"})
+    expected = colours @ [0.299, 0.587, 0.114] / 4095
+    np.testing.assert_allclose(read(tmp_path, pixel_range=(0, 4095)).samples[0], expected, atol=0.6 / 4095)

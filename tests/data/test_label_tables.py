@@ -74,7 +74,10 @@ def test_the_digest_covers_the_table_and_its_images(tmp_path):
         (table().replace(b"p3.png,big dog", b"p3.png,"), ["line 5", "no label"]),
         (table().replace(b"p3.png,big dog", b"p3.png,Big Dog"), ["'big dog' and 'Big Dog'"]),
         (table(row="pics/p{n}.png,Doe, {label}\n"), ["line 2", "quotes"]),
-        (table("file,age,who\n", "pics/p{n}.png,3{n},{label}\n"), ["age, who", "--label-column"]),
+        (
+            table("file,age,who\n", "pics/p{n}.png,3{n},{label}\n"),
+            ["--label-column age", "--label-column who", "big dog, Núñez"],
+        ),
         (table("file\n", "pics/p{n}.png\n"), ["no labels"]),
         (b"pics/p0.png,a,train\npics/p1.png,a,test\npics/p2.png,b,spare\n", ["column 3", "'spare'"]),
         (table().decode().encode("cp1252"), ["UTF-8"]),

@@ -35,6 +35,24 @@ TABLES = {
     + ";;\r\n",
     "tabs": first(PIXELS, LABELS).to_csv(**BARE, sep="\t") + "\n",
     "trailing": first(PIXELS, LABELS).to_csv(**BARE, lineterminator=",\n"),
+    "R's write.table": NAMED.assign(kind=LABELS)
+    .set_axis(range(1, 19))
+    .to_csv(index_label=False, sep=" ", quoting=2),
+    "R's X": NAMED.assign(label=LABELS).set_axis(np.arange(18) * 7 % 50).to_csv(index_label="X"),
+    "a shuffled index": PIXELS.assign(y=LABELS).set_axis(np.arange(18) * 7 % 18).to_csv(header=False),
+    "a repeated index": NAMED.assign(label=LABELS).set_axis(np.arange(18) % 9).to_csv(),
+    "saved twice": first(first(NAMED, LABELS), range(18), "Unnamed: 0").to_csv(),
+    "a word, then numbers": first(PIXELS.rename(columns=lambda n: n + 1), WORDS, "Letter").to_csv(
+        index=False
+    ),
+    "wavelengths": first(PIXELS.rename(columns=lambda n: 400 + 2.5 * n), WORDS, "kind").to_csv(index=False),
+    "spaces": "".join(
+        f"{c:3} " + " ".join(f"{x:4}" for x in row) + " \n"
+        for c, row in zip(LABELS, PIXELS.to_numpy(), strict=True)
+    ),
+    "labels that look alike": NAMED.assign(label=np.array(["1.1", "1.10", "1.100"])[LABELS - 1]).to_csv(),
+    "labels that look missing": NAMED.assign(label=np.array(["NA", "None", "other"])[LABELS - 1]).to_csv(),
+    "a second column of labels": NAMED.assign(target=LABELS + 4, label=WORDS).to_csv(),
     "packed": pd.DataFrame(
         {"emotion": LABELS, "pixels": [" ".join(map(str, row)) for row in PIXELS.to_numpy()]}
     ).to_csv(index=False),
@@ -68,12 +86,15 @@ def test_real_tables_compressed_split_or_without_labels(tmp_path):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        (TABLES["kaggle"].replace("\n2,", "\n2,x", 1), "line 8: column 2 holds 'x"),
+        (TABLES["kaggle"].replace("\n2,", "\n2,x", 1), "line 8: column pixel0 holds 'x"),
         (TABLES["first"] + "3,1,2\n", "line 19: column 4 is empty"),
         (TABLES["first"] * 2 + TABLES["first"].replace("\n", ",7\n"), "line 37"),
-        (TABLES["words"].replace("cow", "", 1), "sample 13"),
+        (TABLES["words"].replace("cow", "", 1), "line 13 has no label"),
         ((PIXELS / 255).to_csv(**BARE), "neither its first column nor its last"),
-        (pd.DataFrame(np.c_[LABELS, PIXELS[[0, 1]], LABELS % 2]).to_csv(**BARE), "column 1, 4"),
+        (
+            pd.DataFrame(np.c_[LABELS, PIXELS[[0, 1]], LABELS % 2]).to_csv(**BARE),
+            "column 1 .*3 different values: 1, 2, 3.*column 4 .*2 different",
+        ),
     ],
     ids=range(6),
 )
@@ -97,3 +118,63 @@ def test_smooth_histograms_of_a_grid_are_not_taken_for_images(tmp_path):
     NAMED.div(NAMED.sum(axis=1), axis=0).assign(label=LABELS).to_csv(tmp_path / "set.csv", index=False)
     with pytest.raises(eb.UserError, match="--vectors"):
         eb.load(tmp_path / "set.csv")
+
+
+@pytest.mark.parametrize(
+    "name", ["set.txt", "set.data", "set.tes", "set", "folder/set.data", "folder.zip/set.txt"]
+)
+def test_text_is_read_whatever_its_suffix(tmp_path, name):
+    folder, _, file = name.rpartition("/")
+    files = {
+        file: TABLES["last"].encode(),
+        "Index": b"Index of set\n02 Dec 1996 105 Index\n",
+        "set.names": b"A set",
+    }
+    write_images(tmp_path / folder, files)
+    assert (eb.load(tmp_path / (folder or file)).labels + 1).tolist() == LABELS.tolist()
+
+
+@pytest.mark.parametrize(
+    "content", [b"1 1:0.5 3:1 4:2\n2 2:1 3:4\n", b"% x\n@RELATION a\n@data\n1,2\n", b"PAR1\xff\0"]
+)
+def test_other_formats_are_pointed_to_python(tmp_path, refusal, content):
+    (tmp_path / "set.txt").write_bytes(content)
+    assert "euler_bench.run((X, y))" in refusal("set.txt")
+
+
+def test_a_number_that_is_a_heading_and_a_place_is_asked_about(tmp_path):
+    text = pd.DataFrame(np.c_[LABELS, LABELS % 2, PIXELS]).to_csv(index=False)
+    with pytest.raises(eb.UserError, match=r"column 1st .* 3 different.*column 2nd .* 2 different"):
+        read(tmp_path, text, label_column=1, vectors=True)
+    for name, classes in [("1st", 3), ("2nd", 2), (0, 3)]:
+        assert len(read(tmp_path, text, label_column=name, vectors=True).classes) == classes
+
+
+def test_a_first_column_of_distinct_whole_numbers_is_asked_about(tmp_path):
+    X, y = load_iris(return_X_y=True)
+    text = pd.DataFrame(X).set_axis(np.arange(150) ** 2).assign(y=y).to_csv(header=False)
+    with pytest.raises(eb.UserError, match=r"--skip-columns 1 .*--skip-columns none"):
+        read(tmp_path, text, vectors=True)
+    np.testing.assert_array_equal(read(tmp_path, text, vectors=True, skip_columns="1").samples, X)
+    assert read(tmp_path, text, vectors=True, skip_columns="none").samples.shape == (150, 5)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("a,b\n" + "0.5,1.5,x\n0.7,2.5,y\n" * 3, "one heading fewer"),
+        ("0,1,2\n" + "5,3,1\n7,4,2\n" * 3, "a header or a sample"),
+        ("a,label\n" + "0.5,1\n0.7,2\n" * 3 + "0.1,NA\n", "line 8 has no label"),
+    ],
+)
+def test_what_could_be_misread_is_refused(tmp_path, text, words):
+    with pytest.raises(eb.UserError, match=words):
+        read(tmp_path, text, vectors=True)
+
+
+def test_one_feature_will_do(tmp_path):
+    values = np.linspace(1, 2, 18)[:, None]
+    np.savez(tmp_path / "set", X=values, y=LABELS)
+    table = read(tmp_path, pd.DataFrame({"a": values[:, 0], "b": WORDS}).to_csv(**BARE), vectors=True)
+    for data in (table, eb.load(tmp_path / "set.npz", vectors=True), eb.load((values, LABELS))):
+        np.testing.assert_allclose(data.samples, values)

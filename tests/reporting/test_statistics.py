@@ -103,6 +103,32 @@ def test_so_it_does_on_real_images(request, name, fraction, repeats):
     check_null(f"{name}, {fraction:.0%} for training, {repeats} repeats", estimates, repeats)
 
 
+@pytest.mark.parametrize(("folds", "frames"), [(5, 1), (10, 1), (5, 3), (10, 3)])
+def test_so_it_does_on_folds_of_unequal_sizes_that_keep_each_subjects_frames_together(folds, frames):
+    random, estimates = np.random.default_rng(0), []
+    centres, subjects = random.normal(0, 0.7, (4, 6)), np.repeat(np.arange(123), frames)
+    labels, rows = subjects % 4, np.arange(len(subjects))
+    for _ in range(600):
+        views = centres[labels] + random.standard_normal((2, 123, 6))[:, subjects]
+        tests = [
+            rows[fold == number]
+            for fold in [random.permutation(123)[subjects] % folds]
+            for number in range(folds)
+        ]
+        scores = []
+        for test in tests:
+            train = np.delete(rows, test)
+            means = np.stack(
+                [views[:, train[labels[train] == label]].mean(axis=1) for label in range(4)], axis=1
+            )
+            nearest = np.square(views[:, test, None] - means[:, None]).sum(axis=3).argmin(axis=2)
+            scores.append(100.0 * (nearest[0] == labels[test]) - 100.0 * (nearest[1] == labels[test]))
+        estimates.append(two_way(scores, tests, len(rows) * (1 - 1 / folds)))
+    false = np.mean([each.p < 0.05 for each in estimates])
+    print(f"{folds} folds, {frames} frame(s) a subject: {false:.1%} false")
+    assert false < 0.06
+
+
 @pytest.mark.parametrize("repeats", [2, 3, 5])
 @pytest.mark.parametrize("name", ["digits", "coil20", "orl"])
 def test_a_row_of_four_equal_methods_seldom_has_a_finding(request, name, repeats):

@@ -24,9 +24,8 @@ from euler_bench.data.known.sets import (
 )
 from euler_bench.data.known.shots import known_shots, missing_shots
 from euler_bench.data.readers.arrays import read_arrays
-from euler_bench.data.readers.files import File
+from euler_bench.data.readers.files import File, Listing
 from euler_bench.data.readers.images import read_images
-from euler_bench.data.readers.label_table import Listing
 from euler_bench.data.readers.source import Source, folder_source
 from euler_bench.data.spec import DataSpec, option
 from euler_bench.data.wording import natural_key, some, times
@@ -68,6 +67,7 @@ def load_known(spec: DataSpec, data_dir: Path) -> Dataset:
 def load_digits(spec: DataSpec) -> Dataset:
     from sklearn import datasets
 
+    spec.refuse_unused("digits", {"size"})
     known, bundled = KNOWN_SETS["digits"], datasets.load_digits()
     images = resize((bundled.images / 16).astype(np.float32), spec.size or known.size)
     labels = [str(label) for label in bundled.target]
@@ -89,8 +89,9 @@ def _load_copy(copy: list[File], known: KnownSet, spec: DataSpec) -> Dataset:
 
 
 def _read(source: Source, known: KnownSet, spec: DataSpec) -> Collection:
+    spec.refuse_unused(source.where, source.options(spec))
     if source.arrays:
-        collection = _by_class(read_arrays(source.where, source.arrays, spec, shapes=known.stored_shapes))
+        collection = _by_class(read_arrays([source], spec, known.stored_shapes))
         return collection.take(_subset(source.where, collection.labels, known, spec))
     per_class = expected_counts(spec).per_class
     shots = known_shots(source.where, source.images, known, per_class)
@@ -156,6 +157,7 @@ def _dataset(collection: Collection, known: KnownSet, spec: DataSpec) -> Dataset
         dataset.catalogue,
         notes=tuple(text for text, _ in notes),
         comparable=comparable,
+        in_file_order=all(name.endswith(f"#{n}") for n, name in enumerate(dataset.names, 1)),
         conditions=conditions(spec.name, dataset),
     )
     return replace(dataset, catalogue=catalogue)

@@ -2,23 +2,23 @@
 
 import io
 import posixpath
-import zipfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
-from euler_bench.data.readers.files import ONE_ARRAY_SUFFIXES, TABLE_SUFFIXES, File
+from euler_bench.data.readers.files import HDF5_SUFFIXES, ONE_ARRAY_SUFFIXES, File
 from euler_bench.data.readers.idx import idx_variables
-from euler_bench.data.readers.mat import mat_variables
+from euler_bench.data.readers.mat import hdf5_variables, mat_variables
 from euler_bench.data.readers.npz import npy_variables, npz_variables
-from euler_bench.data.spec import DataSpec
 from euler_bench.errors import UserError
 
 # A variable that cannot be used stands as the reason why, in case it is the one that is wanted.
 Variables = dict[str, np.ndarray | str]
 
 # Each format's reader, and what writes it.
-_FORMATS = {
+_FORMATS: dict[str, tuple[Callable[..., Any], str]] = {
+    **dict.fromkeys(HDF5_SUFFIXES, (hdf5_variables, "the program that made it")),
     ".mat": (mat_variables, "`save -v7`"),
     ".npz": (npz_variables, "`numpy.savez`"),
     ".npy": (npy_variables, "`numpy.save`"),
@@ -26,12 +26,8 @@ _FORMATS = {
 }
 
 
-def variables_of(files: Sequence[File], spec: DataSpec) -> Variables:
+def variables_of(files: Sequence[File]) -> Variables:
     """Of one file; or of several that hold one array each, which go by their files' names."""
-    if files[0].suffix in TABLE_SUFFIXES:
-        from euler_bench.data.readers.value_table import table_variables  # slow: imports pandas
-
-        return dict(table_variables(files[0], spec))
     if files[0].suffix not in ONE_ARRAY_SUFFIXES:
         return read_variables(files[0])
     shared = len(posixpath.commonpath([posixpath.dirname(file.name) for file in files]))
@@ -46,8 +42,8 @@ def variables_of(files: Sequence[File], spec: DataSpec) -> Variables:
 def read_variables(file: File) -> Variables:
     reader, writer = _FORMATS[file.suffix]
     with file.open() as opened:
-        # The parsers seek back and forth, and inside a zip each step back unpacks from the start.
-        stream = io.BytesIO(file.read()) if isinstance(opened, zipfile.ZipExtFile) else opened
+        # Unpacking all of it checks its checksum, and spares the parsers' seeks from unpacking it again.
+        stream = opened if isinstance(opened, io.BufferedReader | io.BytesIO) else io.BytesIO(file.read())
         try:
             return dict(reader(stream, str(file)))
         except UserError:

@@ -11,8 +11,9 @@ from PIL import Image
 from euler_bench.data.collection import Collection, join_pair
 from euler_bench.data.readers import pixels
 from euler_bench.data.readers.array_files import variables_of
-from euler_bench.data.readers.files import TABLE_SUFFIXES, File
-from euler_bench.data.readers.variables import Part, choose_parts, unused_split_variables
+from euler_bench.data.readers.parts import Part
+from euler_bench.data.readers.source import Source
+from euler_bench.data.readers.variables import choose_parts
 from euler_bench.data.spec import DataSpec, option
 from euler_bench.data.wording import some, times
 from euler_bench.errors import UserError
@@ -26,50 +27,73 @@ _BLOCK = 256
 Shapes = Mapping[tuple[int, int], str]  # that flat samples are known to have, each with its usual pixel order
 
 
-def read_arrays(
-    where: str, files: Sequence[File], spec: DataSpec, prefix: str = "", shapes: Shapes | None = None
-) -> Collection:
-    variables = variables_of(files, spec)
-    if files[0].suffix in TABLE_SUFFIXES:
-        spec = spec.model_copy(update={"sample_axis": "first"})
-    parts = choose_parts(where, variables, spec, prefix)
-    order = "column" if files[0].suffix == ".mat" else "row"
-    collection = collect(parts, where, Path(where).name, spec, order, shapes or {})
-    unused = [] if spec.test_path else unused_split_variables(variables, parts)
-    return replace(collection, left_out=tuple(f"the variable {name}" for name in unused))
+def read_arrays(sources: Sequence[Source], spec: DataSpec, shapes: Shapes, first: int = 0) -> Collection:
+    """Read one file, or the two of a pair as one set. `first` is 1 if only the test half is an array."""
+    if len({source.is_table for source in sources}) > 1:
+        parts = [part for half, source in enumerate(sources) for part in _parts([source], spec, half)]
+    else:
+        parts = _parts(sources, spec, first)
+    return collect(parts, spec, shapes)
 
 
-def collect(
-    parts: list[Part], origin: str, short: str, spec: DataSpec, order: str, shapes: Shapes
-) -> Collection:
-    """One part, or a training and a test part. Messages name the `origin`; samples' names use `short`."""
-    collections = []
-    for part in parts:
-        where, notes = f"{part.variable} in {origin}", []
-        _require_finite(where, part.samples)
-        if spec.vectors:
-            samples = part.samples.reshape(len(part.samples), -1).astype(np.float64)
-            stored = samples.shape[1:]
-        else:
-            # A test half may be too small to show its shape.
-            shapes = {part.shape: order} if part.shape else shapes
-            images = _as_images(where, part.samples, order, spec, shapes)
-            samples, stored = _grey_floats(where, images, spec), images.shape[1:3]
-            shapes = {(images.shape[1], images.shape[2]): order, **shapes}
-            if part.samples.ndim == 2 and not (spec.name or spec.pixel_order) and _looks_transposed(images):
-                other = option("pixel_order", "row" if order == "column" else "column")
-                notes = [f"The images appear to lie on their side. If they do, give {other}."]
-        names = [f"{short}: {part.variable} #{number}" for number in range(1, len(samples) + 1)]
-        collections.append(
-            Collection(
-                origin, samples, part.labels, names, frozenset({stored}), part.train, notes=tuple(notes)
+def _parts(sources: Sequence[Source], spec: DataSpec, first: int) -> list[Part]:
+    parts = []
+    for half, source in zip(("train", "test")[first:], sources, strict=False):
+        if not source.is_table:
+            order = "column" if source.arrays[0].suffix == ".mat" else "row"
+            found = choose_parts(
+                source.where, variables_of(source.arrays), spec, half if spec.test_path else None
             )
+            parts += [replace(part, order=order) for part in found]
+    if parts and not spec.label_column:
+        return parts
+    from euler_bench.data.readers import value_table  # slow: imports pandas
+
+    if not parts:
+        return value_table.table_parts(
+            [value_table.read_value_table(each.arrays[0]) for each in sources], spec
         )
+    read = value_table.table_parts(
+        [value_table.matrix_table(_described(part), part.samples) for part in parts], spec
+    )
+    return [
+        replace(part, samples=new.samples, labels=new.labels) for part, new in zip(parts, read, strict=True)
+    ]
+
+
+def collect(parts: Sequence[Part], spec: DataSpec, shapes: Shapes) -> Collection:
+    """Turn one part, or a training and a test part, into vectors or images. Both halves are read alike."""
+    if len({part.coding for part in parts}) > 1:
+        train, test = (part.coding or "plain labels" for part in parts)
+        raise UserError(
+            f"{parts[0].where}: the training half has {train} and the test half has {test}, so their classes "
+            "cannot be matched. Give each sample's class as a number or a name."
+        )
+    for part in parts:
+        _require_finite(_described(part), part.samples)
+    if spec.vectors:
+        stored = samples = [part.samples.reshape(len(part.samples), -1).astype(np.float64) for part in parts]
+    else:
+        stored = _as_images(parts, spec, shapes)
+        black, white = spec.pixel_range or pixels.pixel_range(_described(parts[0]), stored)
+        samples = [_grey_floats(images, black, white, spec) for images in stored]
+    collections = [
+        Collection(
+            part.where,
+            values,
+            part.labels,
+            [f"{Path(part.where).name}: {part.variable} #{number + 1}" for number in range(len(values))],
+            frozenset({original.shape[1:3]}),
+            part.train,
+            left_out=part.left_out,
+        )
+        for part, values, original in zip(parts, samples, stored, strict=True)
+    ]
     return join_pair(*collections) if len(parts) == 2 else collections[0]
 
 
-def _looks_transposed(images: np.ndarray) -> bool:
-    return images.shape[1] == images.shape[2] and pixels.lies_on_its_side(images)
+def _described(part: Part) -> str:
+    return part.where if part.variable == "row" else f"{part.variable} in {part.where}"
 
 
 def _require_finite(where: str, samples: np.ndarray) -> None:
@@ -80,22 +104,43 @@ def _require_finite(where: str, samples: np.ndarray) -> None:
         raise UserError(f"{where} holds NaN or infinity in sample {some(bad + 1)}. Correct or remove those.")
 
 
-def _as_images(
-    where: str, samples: np.ndarray, usual_order: str, spec: DataSpec, shapes: Shapes
-) -> np.ndarray:
-    """(n, height, width) images, with a last axis of channels if they are in colour."""
-    if samples.ndim == 2:
-        shape = spec.image_shape or _flat_shape(where, samples, usual_order, spec, shapes)
-        if math.prod(shape) != samples.shape[1]:
-            raise UserError(
-                f"{where} has {samples.shape[1]} values a sample, but {option('image_shape')} "
-                f"{times(shape)} makes {math.prod(shape)}. Give the height and width of the stored images."
-            )
-        if usual_order == "column":
-            usual_order = shapes.get(shape, usual_order)
-        order = spec.pixel_order or pixels.evident_order(samples, shape) or usual_order
-        samples = pixels.unflatten(samples, shape, order)
-    elif samples.ndim == 4 and samples.shape[3] not in _CHANNELS and samples.shape[1] in _CHANNELS:
+def _as_images(parts: Sequence[Part], spec: DataSpec, shapes: Shapes) -> list[np.ndarray]:
+    """Return (n, height, width) images for each part, with a last axis of channels if they are in colour."""
+    layouts: dict[tuple[int, str], tuple[tuple[int, int], str]] = {}
+    stacks = []
+    for part in parts:
+        images = part.samples
+        if images.ndim == 2:
+            if (
+                kind := (images.shape[1], part.order)
+            ) not in layouts:  # a test half may be too small to show it
+                layouts[kind] = _layout(part, spec, {part.shape: part.order} if part.shape else shapes)
+            images = pixels.unflatten(images, *layouts[kind])
+        stacks.append(_checked_stack(_described(part), images, spec))
+        shapes = {(stacks[-1].shape[1], stacks[-1].shape[2]): part.order, **shapes}
+    if not layouts and (spec.pixel_order or spec.image_shape not in (None, stacks[0].shape[1:3])):
+        raise UserError(
+            f"{option('pixel_order' if spec.pixel_order else 'image_shape')} is for flattened images, but "
+            f"{_described(parts[0])} holds whole ones of {times(stacks[0].shape[1:])}. Leave it out."
+        )
+    return stacks
+
+
+def _layout(part: Part, spec: DataSpec, shapes: Shapes) -> tuple[tuple[int, int], str]:
+    """Return the shape of flattened images, and the order in which they were flattened."""
+    where, rows = _described(part), part.samples
+    shape = spec.image_shape or _flat_shape(where, rows, part.order, spec, shapes)
+    if math.prod(shape) != rows.shape[1]:
+        raise UserError(
+            f"{where} has {rows.shape[1]} values a sample, but {option('image_shape')} "
+            f"{times(shape)} makes {math.prod(shape)}. Give the height and width of the stored images."
+        )
+    usual = shapes.get(shape, "column") if spec.name and part.order == "column" else part.order
+    return shape, spec.pixel_order or pixels.evident_order(rows, shape) or usual
+
+
+def _checked_stack(where: str, samples: np.ndarray, spec: DataSpec) -> np.ndarray:
+    if samples.ndim == 4 and samples.shape[3] not in _CHANNELS and samples.shape[1] in _CHANNELS:
         samples = np.moveaxis(samples, 1, 3)
     if samples.ndim > 4 or (samples.ndim == 4 and samples.shape[3] not in _CHANNELS):
         raise UserError(
@@ -153,13 +198,14 @@ def _line_length(rows: np.ndarray) -> int | None:
     return min(strides, key=lambda stride: pixels.roughness(rows, stride), default=None)
 
 
-def _grey_floats(where: str, images: np.ndarray, spec: DataSpec) -> np.ndarray:
-    black, white = spec.pixel_range or pixels.pixel_range(where, images)
+def _grey_floats(images: np.ndarray, black: float, white: float, spec: DataSpec) -> np.ndarray:
     shape = np.minimum(images.shape[1:3], spec.size or images.shape[1:3])
     grey = np.empty((len(images), *shape), np.float32)
     for start in range(0, len(images), _BLOCK):
         block = pixels.to_unit(images[start : start + _BLOCK], black, white)
-        if block.ndim == 4:  # through Pillow, to get the very grey that the same picture has as a file
+        if block.ndim == 4 and white - black > 255:
+            block = pixels.luma(block)
+        elif block.ndim == 4:  # through Pillow, to get the very grey that the same picture has as a file
             colour = np.rint(block * 255).astype(np.uint8)
             block = pixels.to_unit(np.stack([pixels.grey_levels(Image.fromarray(c)) for c in colour]), 0, 255)
         grey[start : start + _BLOCK] = resize(block, spec.size) if spec.size else block

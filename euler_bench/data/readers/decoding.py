@@ -8,7 +8,7 @@ from PIL import ExifTags, Image, ImageOps, ImageSequence, UnidentifiedImageError
 
 from euler_bench.data import limits
 from euler_bench.data.readers.files import File
-from euler_bench.data.readers.pixels import grey_levels, to_unit
+from euler_bench.data.readers.pixels import grey_levels, luma, to_unit
 from euler_bench.errors import UserError
 
 # Pillow's other formats include some that start outside programs.
@@ -52,6 +52,10 @@ def decode(file: File) -> Decoded:
             _check_pixels(file, image.width * image.height)
             tags: Any = dict(getattr(image, "tag_v2", {}))
             largest = _netpbm_white(image)
+            if tags.get(_TAGS.PlanarConfiguration) == 2 and tags[_TAGS.BitsPerSample][:3] == (16, 16, 16):
+                return _rare_tiff(file, content)
+            if (colours := _deep_colours(image, content, largest)) is not None:
+                return Decoded(luma(colours / (largest or 65535)).astype(np.float32), largest or 65535)
             ImageOps.exif_transpose(image, in_place=True)
             decoded = _grey(image, tags)
             return decoded._replace(white=largest or decoded.white)
@@ -99,6 +103,36 @@ def _netpbm_white(image: Any) -> int | None:
     return None if decoder == "raw" else arguments[-1]
 
 
+def _deep_colours(image: Any, content: bytes, netpbm_white: int | None) -> np.ndarray | None:
+    """Return the channels of a 16-bit colour image, of which Pillow keeps only the high bytes."""
+    if not image.mode.startswith("RGB") or image.format not in ("PNG", "TIFF", "PPM"):
+        return None
+    decoder, _, offset, arguments = image.tile[0]
+    if image.format == "PPM":
+        shape, count = (image.height, image.width, 3), image.height * image.width * 3
+        if (netpbm_white or 0) < 256:
+            return None
+        is_text = decoder == "ppm_plain"
+        values = (
+            np.array(content[offset:].split(), int)
+            if is_text
+            else np.frombuffer(content, ">u2", count, offset)
+        )
+        return values.reshape(shape)
+    layout = arguments if image.format == "PNG" else arguments[0]
+    if ";16" not in layout:
+        return None
+    # Read with the other byte order, it keeps the low ones. Grey with alpha is four bytes, as RGBA is.
+    other = "RGBA" if layout == "LA;16B" else layout[:-1] + ("L" if layout.endswith("B") else "B")
+    again: Any = _opened(io.BytesIO(content))
+    again.seek(image.tell())
+    again.tile = [
+        tile._replace(args=other if image.format == "PNG" else (other, *tile.args[1:])) for tile in image.tile
+    ]
+    high, low = (np.asarray(ImageOps.exif_transpose(each), float) for each in (image, again))
+    return 256 * high + (low[..., [1, 1, 1, 3]] if layout == "LA;16B" else low)
+
+
 def _grey(image: Image.Image, tags: dict[int, Any]) -> Decoded:
     is_negative = tags.get(_TAGS.PhotometricInterpretation) == 0  # Pillow sees to it only up to 8 bits
     if image.mode.startswith("I;16") or (image.mode == "I" and image.format == "PPM"):
@@ -120,7 +154,7 @@ def _rare_tiff(file: File, content: bytes) -> Decoded:
         _check_pixels(file, page.imagelength * page.imagewidth)
         values, is_negative = page.asarray(), page.photometric == tifffile.PHOTOMETRIC.MINISWHITE
         if page.photometric == tifffile.PHOTOMETRIC.RGB:
-            values = np.moveaxis(values, page.axes.index("S"), -1)[..., :3] @ [0.299, 0.587, 0.114]
+            values = luma(np.moveaxis(values, page.axes.index("S"), -1)[..., :3])
         if values.ndim != 2 or page.photometric > tifffile.PHOTOMETRIC.RGB:
             raise ValueError("it is neither grey nor RGB")
         if page.dtype == np.uint16:

@@ -24,11 +24,13 @@ IMAGE_SUFFIXES = frozenset(
     {".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".bmp", ".tif", ".tiff", ".pgm", ".ppm", ".pbm", ".pnm"}
     | {".gif", ".webp", ".avif", ".jp2", ".heic", ".heif"}
 )
-ARRAY_SUFFIXES = frozenset({".mat", ".npz"})
+HDF5_SUFFIXES = frozenset({".h5", ".hdf5", ".hdf", ".he5"})
+ARRAY_SUFFIXES = HDF5_SUFFIXES | {".mat", ".npz"}
 ONE_ARRAY_SUFFIXES = frozenset({".npy", ".idx"})
 TABLE_SUFFIXES = frozenset({".csv", ".tsv"})
 ARCHIVE_SUFFIXES = frozenset({".zip", ".tar", ".tgz"})
 CONTACT_SHEET_PREFIX = "contact-sheet-"
+OTHER_FORMS = "Data in any other form can be read in Python, and given to euler_bench.run((X, y))."
 
 # Hidden and system files, and our own contact sheets.
 STRAY = re.compile(rf"\.(?!\.$)|(__MACOSX|__pycache__|@eaDir)$|{CONTACT_SHEET_PREFIX}", re.I)
@@ -99,6 +101,16 @@ class File:
 
     def _check_size(self, size: int) -> None:
         limits.check_limit(str(self), size, limits.MAX_FILE_BYTES, "bytes", "Use a smaller file.")
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Image files with their labels."""
+
+    files: tuple[File, ...]
+    labels: tuple[str, ...]
+    train: tuple[bool, ...] | None = None  # where the set comes as a pair
+    left_out: tuple[str, ...] = ()
 
 
 def with_suffix(files: list[File], suffixes: frozenset[str] | set[str]) -> list[File]:

@@ -1,43 +1,55 @@
-"""Names that mark the training or the test half of a set: of folders and files, or in a CSV's column."""
+"""The words that mark the training or the test half of a set, in the name of a folder, column or variable."""
 
 import re
 from collections.abc import Collection
 
-_ROLES = {
-    "train": "train(?:ing)?|gallery",
-    "test": "test(?:ing)?|t10k|probes?|query",
-    "validation": "val(?:id(?:ation)?)?|eval(?:uation)?|dev",
+SAMPLE_NAMES = {"x", "fea", "data", "dat", "images", "image", "imgs", "img", "faces", "features", "samples"}
+LABEL_NAMES = {"y", "gnd", "labels", "label", "target", "targets", "gt", "truth", "class", "classes", "ls"}
+INDEX_NAMES = {"idx", "ind", "inds", "index", "indices", "indexes", "mask", "masks"}
+
+_SPELLINGS = {
+    "train": "training|train|gallery|trn|tra|tr",
+    "test": "testing|test|t10k|probes?|query|tst|tes|te|ts|tt",
+    "validation": "validation|valid|val|evaluation|eval|dev",
 }
-_FILLERS = "data(?:base)? db set split image img face sample pic photo folder dir public private"
-_FILLER = f"(?:(?:{_FILLERS.replace(' ', '|')})s?)*"
-_ANSWERS = dict.fromkeys(("1", "1.0", "true", "yes"), True) | dict.fromkeys(
-    ("0", "0.0", "false", "no"), False
+_FILLER = (
+    r"(?:(?:data(?:base)?|db|set|split|image|img|face|sample|pic|photo|folder|dir|public|private)s?|\d+)"
 )
-_WORD = re.compile(r"t10k|[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+# Other spellings hide in ordinary words, so only a known word may touch them, as in Xtr and ttls.
+_AFFIX = f"(?:{'|'.join(sorted(SAMPLE_NAMES | LABEL_NAMES | INDEX_NAMES))}|{_FILLER})?"
+_WORD = re.compile(r"t10k|[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
 
-def _parsed(name: str) -> tuple[str, str] | None:
-    """The role, and what else the name says: nothing in TrainDatabase, "kilmer" in Val_Kilmer."""
+def parsed(name: str) -> tuple[str | None, list[str]]:
+    """Return the half that a name speaks of, if any, and its other words: train and ["x"] for Xtr."""
     words = [word.lower() for word in _WORD.findall(name)]
-    for role, spellings in _ROLES.items():
-        rest = [word for word in words if not re.fullmatch(f"{_FILLER}(?:{spellings}){_FILLER}", word)]
-        if len(rest) < len(words):
-            return role, " ".join(word for word in rest if not re.fullmatch(_FILLER, word))
-    return None
+    for role, spellings in _SPELLINGS.items():
+        for place, word in enumerate(words):
+            match = re.fullmatch(f"({_AFFIX})(?:{spellings})({_AFFIX})", word)
+            if match := match or re.fullmatch(f"(.*){role}(?:ing)?(.*)", word):
+                return role, [*words[:place], *filter(None, match.groups()), *words[place + 1 :]]
+    return None, words
 
 
 def role_of(name: str) -> str | None:
-    """Of any name that has such a word in it."""
-    return found[0] if (found := _parsed(name)) else None
+    return parsed(name)[0]
 
 
 def roles(names: Collection[str]) -> dict[str, str]:
-    """Of names that say nothing else, or that differ from another only in their role, as orl_train may."""
-    parsed = {name: found for name in names if (found := _parsed(name))}
+    """Return the half that each name stands for, of those that plainly stand for one.
+
+    Such a name says nothing else, as TrainDatabase does, or has a partner, as orl_train has in orl_test.
+    """
+    found = {}
+    for name in names:
+        role, words = parsed(name)
+        if role:
+            found[name] = role, [word for word in words if not re.fullmatch(_FILLER + "+", word)]
     return {
         name: role
-        for name, (role, rest) in parsed.items()
-        if not rest or any(other != role and same == rest for other, same in parsed.values())
+        for name, (role, rest) in found.items()
+        if (not rest and len(name) > 2)  # two letters alone may be someone's initials
+        or any(other != role and same == rest for other, same in found.values())
     }
 
 
@@ -51,14 +63,7 @@ def halves(names: Collection[str]) -> dict[str, bool] | None:
 
 
 def flag_role(name: str) -> str | None:
-    """Train or test, for the name of a yes-or-no variable or column such as isTest."""
-    role, rest = _parsed(re.sub(r"^is(?=[a-z])", "is_", name, flags=re.I)) or (None, "")
-    return role if role in ("train", "test") and rest in ("is", "mask", "flag", "") else None
-
-
-def flag_parts(heading: str, cells: Collection[str]) -> dict[str, str]:
-    """The part that each cell of such a column stands for. Empty for any other column."""
-    answers = {cell: _ANSWERS.get(cell.casefold()) for cell in cells} if (role := flag_role(heading)) else {}
-    if set(answers.values()) != {True, False}:
-        return {}
-    return {cell: "train" if yes == (role == "train") else "test" for cell, yes in answers.items()}
+    """Return train or test, for the name of a yes-or-no variable or column such as isTest."""
+    role, words = parsed(name)
+    is_flag = words in (["is"], ["mask"], ["flag"]) or (not words and name.lower().startswith(str(role)))
+    return role if is_flag and role != "validation" else None

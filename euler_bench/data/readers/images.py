@@ -8,8 +8,7 @@ import numpy as np
 
 from euler_bench.data.collection import Collection, unreadable_error
 from euler_bench.data.readers.decoding import Decoded, UnreadableError, decode, upright_shape
-from euler_bench.data.readers.files import File
-from euler_bench.data.readers.label_table import Listing
+from euler_bench.data.readers.files import File, Listing
 from euler_bench.data.readers.pixels import pixel_range, to_unit
 from euler_bench.data.sizes import check_room, size_advice
 from euler_bench.data.spec import DataSpec
@@ -73,7 +72,7 @@ class _Stack:
     def finish(self) -> np.ndarray:
         images, raw = self.images[: len(self.scaled)], np.logical_not(self.scaled)
         if raw.any():
-            images[raw] = to_unit(images[raw], *pixel_range(self.where, images[raw]))
+            images[raw] = to_unit(images[raw], *pixel_range(self.where, [images[raw]]))
         images[self.negative] = 1 - images[self.negative]
         return images
 

@@ -1,12 +1,15 @@
-"""MATLAB's .mat files: v5 to v7 through SciPy, and v7.3, which is HDF5."""
+"""MATLAB's .mat files, v5 to v7 through SciPy and v7.3 through HDF5; and plain HDF5."""
 
 import math
+import warnings
 from collections.abc import Iterator
 from typing import IO, Any
 
 import numpy as np
 
 from euler_bench.data.limits import check_values
+
+CELL_NUMBERS = "{}"  # after a variable's name: the cell that each of its samples came from
 
 _HDF5_MARK = b"\x89HDF"
 _MATLAB_HEADER = 512
@@ -18,7 +21,7 @@ def mat_variables(stream: IO[bytes], where: str) -> Iterator[tuple[str, np.ndarr
     head = stream.read(_MATLAB_HEADER + len(_HDF5_MARK))
     stream.seek(0)
     is_hdf5 = head.startswith(_HDF5_MARK) or head[_MATLAB_HEADER:] == _HDF5_MARK
-    return (_hdf5_variables if is_hdf5 else _v5_variables)(stream, where)
+    return hdf5_variables(stream, where, is_matlabs=True) if is_hdf5 else _v5_variables(stream, where)
 
 
 def _v5_variables(stream: IO[bytes], where: str) -> Iterator[tuple[str, np.ndarray | str]]:
@@ -30,7 +33,11 @@ def _v5_variables(stream: IO[bytes], where: str) -> Iterator[tuple[str, np.ndarr
         listed = []
     check_values(where, sum(math.prod(shape) for _, shape, _ in listed))
     stream.seek(0)
-    for name, value in scipy.io.loadmat(stream).items():
+    with warnings.catch_warnings(action="ignore"):  # SciPy calls each object None, and warns of the second
+        variables = scipy.io.loadmat(stream)
+    for name, value in variables.items():
+        if name == "None" and "s0" in (value.dtype.names or ()):
+            name = value["s0"][0].decode()
         if not name.startswith("__"):
             yield from _v5_fields(name, value)
 
@@ -58,7 +65,9 @@ def _dense(name: str, sparse: Any) -> np.ndarray:
     return sparse.toarray()
 
 
-def _hdf5_variables(stream: IO[bytes], where: str) -> Iterator[tuple[str, np.ndarray | str]]:
+def hdf5_variables(
+    stream: IO[bytes], where: str, is_matlabs: bool = False
+) -> Iterator[tuple[str, np.ndarray | str]]:
     import h5py
 
     nodes: dict[str, Any] = {}
@@ -71,9 +80,18 @@ def _hdf5_variables(stream: IO[bytes], where: str) -> Iterator[tuple[str, np.nda
         for name, node in nodes.items():
             is_value = _is_sparse(node) if isinstance(node, h5py.Group) else not _is_sparse(node.parent)
             if is_value and not name.startswith("#"):  # MATLAB keeps the contents of cells under #refs#
-                value = _hdf5_value(node, nodes)
+                value = (
+                    _hdf5_value(node, nodes) if is_matlabs or "MATLAB_class" in node.attrs else _plain(node)
+                )
                 name = name.replace("/", ".")
                 yield from _cell_array(name, value) if isinstance(value, list) else [(name, value)]
+
+
+def _plain(node: Any) -> np.ndarray | str:
+    value = np.asarray(node[()])
+    if value.dtype.hasobject and all(isinstance(each, bytes) for each in value.flat):
+        return value.astype(bytes)
+    return "an HDF5 type that is neither numbers nor text" if value.dtype.hasobject else value
 
 
 def _is_sparse(node: Any) -> bool:
@@ -105,13 +123,23 @@ def _hdf5_value(node: Any, nodes: dict[str, Any]) -> np.ndarray | str | list[Any
 
 
 def _cell_array(name: str, cells: list[Any]) -> Iterator[tuple[str, np.ndarray | str]]:
-    """It holds one image or one label a cell, and they are stacked; or else views, named as in MATLAB."""
+    """Cells of one size are stacked. Those that differ along one end are joined there, as the samples of
+    each class would be. Each cell also goes by its name in MATLAB, since it may be one view of the set."""
     if not cells or not all(isinstance(cell, np.ndarray) and not cell.dtype.hasobject for cell in cells):
         yield name, "a cell array that holds neither plain numbers nor text"
         return
-    if len({cell.shape for cell in cells}) > 1:
-        yield name, "a cell array whose cells differ in size; save them at one size, or as image files"
+    rank = max(cell.ndim for cell in cells)
+    whole = [cell.reshape(cell.shape + (1,) * (rank - cell.ndim)) for cell in cells]  # MATLAB drops a last 1
+    uneven = [axis for axis in range(rank) if len({cell.shape[axis] for cell in whole}) > 1]
+    if not uneven:
+        yield name, np.stack(whole)
+    elif uneven in ([0], [rank - 1]):
+        yield name, np.concatenate([np.moveaxis(cell, uneven[0], 0) for cell in whole])
+        yield (
+            name + CELL_NUMBERS,
+            np.repeat(np.arange(len(whole)) + 1, [cell.shape[uneven[0]] for cell in whole]),
+        )
     else:
-        yield name, np.stack(cells)
+        yield name, "a cell array whose cells differ in size; save them at one size, or as image files"
     if len(cells) <= _MOST_VIEWS:
         yield from ((f"{name}{{{number}}}", cell) for number, cell in enumerate(cells, 1) if cell.size > 1)

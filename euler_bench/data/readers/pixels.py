@@ -1,5 +1,7 @@
 """Stored numbers to grey levels in [0, 1], and flat rows to upright images."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from PIL import Image
 
@@ -8,12 +10,19 @@ from euler_bench.errors import UserError
 
 _WHITES = (1, 255, 65535)
 _ROUNDING = 1e-5
+_UNLIKE = 20  # times as bright as the other, a half is on another scale
 _PROBED_SAMPLES = 256
 
 
-def pixel_range(where: str, values: np.ndarray) -> tuple[float, float]:
+def pixel_range(where: str, halves: Sequence[np.ndarray]) -> tuple[float, float]:
     """The values that mean black and white, judged by content: MATLAB keeps 0–255 in doubles."""
-    low, high = float(values.min()), float(values.max())
+    low, high = float(min(half.min() for half in halves)), float(max(half.max() for half in halves))
+    means = [float(half.mean()) for half in halves]
+    if max(means) > _UNLIKE * min(means) >= 0:
+        raise UserError(
+            f"{where}: the training pixels average {means[0]:.3g}, and the test pixels {means[1]:.3g}. Save "
+            f"both on one scale; or, if they are on one, give {option('pixel_range', f'{low:g} {high:g}')}."
+        )
     white = next((white for white in _WHITES if high <= white * (1 + _ROUNDING)), None)
     # Just past one scale is more likely overshoot from a resize than a very dark set on the next.
     overshoot = any(white * (1 + _ROUNDING) < high < 1.5 * white for white in _WHITES)
@@ -38,6 +47,12 @@ def grey_levels(image: Image.Image) -> np.ndarray:
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     return np.asarray(image if image.mode == "L" else image.convert("L"))
+
+
+def luma(colours: np.ndarray) -> np.ndarray:
+    """The same in full precision, from channels in [0, 1] along the last axis."""
+    grey = colours[..., :3] @ np.array([0.299, 0.587, 0.114])
+    return grey if colours.shape[-1] == 3 else 1 - colours[..., 3] * (1 - grey)
 
 
 def unflatten(rows: np.ndarray, shape: tuple[int, int], order: str) -> np.ndarray:

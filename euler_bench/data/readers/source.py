@@ -8,30 +8,30 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from euler_bench.data.readers.archives import archive_files
+from euler_bench.data.readers.delimited import count_numbers, read_head
 from euler_bench.data.readers.files import (
     ARCHIVE_SUFFIXES,
     ARRAY_SUFFIXES,
     IMAGE_SUFFIXES,
     ONE_ARRAY_SUFFIXES,
+    OTHER_FORMS,
     TABLE_SUFFIXES,
     File,
+    Listing,
     disk_file,
     folder_files,
     with_suffix,
 )
 from euler_bench.data.readers.halves import role_of
-from euler_bench.data.readers.label_table import Listing, files_beside, holds_values, read_label_table
-from euler_bench.data.spec import DataSpec, path_advice
+from euler_bench.data.spec import IMAGE_OPTIONS, VARIABLE_OPTIONS, DataSpec, path_advice
 from euler_bench.data.wording import some
 from euler_bench.errors import UserError
 
 PACKED_SUFFIXES = ARRAY_SUFFIXES | ARCHIVE_SUFFIXES
 _DATA_SUFFIXES = PACKED_SUFFIXES | ONE_ARRAY_SUFFIXES | TABLE_SUFFIXES
-_FORMS = (
-    "a folder, zip or tar archive of images; a CSV; a .mat or .npz file; or a folder of .npy or idx files"
-)
+_FORMS = "a folder or archive of images, a table in text, or a .mat, .npz, HDF5, .npy or idx file"
 _PAPERWORK = re.compile(
-    r"(readme|licen[cs]e|copying).*|.*\.(txt|md|pdf|html?|json|xml|ya?ml|db|ini|log|info|py|ipynb|m|tex)",
+    r"(readme|licen[cs]e|copying).*|.*\.(txt|names|md|pdf|html?|json|xml|ya?ml|db|ini|log|info|py|ipynb|m|tex)",
     re.I,
 )
 _NO_FACE = re.compile(r"yaleB\d+_P\d+_Ambient\..*|.*\.bad", re.I)  # Extended Yale B's unlit and ruined shots
@@ -50,6 +50,24 @@ class Source:
     on_disk: tuple[File, ...] = ()  # the files whose bytes decide all of the above
     left_out: tuple[str, ...] = ()  # other files, which may be data that we cannot read
 
+    @property
+    def is_table(self) -> bool:
+        return bool(self.arrays) and self.arrays[0].suffix not in ARRAY_SUFFIXES | ONE_ARRAY_SUFFIXES
+
+    def options(self, spec: DataSpec) -> set[str]:
+        """Return the options that reading it takes notice of."""
+        if self.is_table or (self.arrays and spec.label_column):
+            of_matrix = () if self.is_table else ("samples_variable", "test_samples_variable", "sample_axis")
+            own = {"vectors", "label_column", "skip_columns", *IMAGE_OPTIONS, *of_matrix}
+        elif self.arrays:
+            own = {"vectors", "sample_axis", *IMAGE_OPTIONS, *VARIABLE_OPTIONS}
+        else:
+            labelling = (
+                ("file_column", "label_column") if self.listing else ("label_pattern", "folders_are_classes")
+            )
+            own = {"size", "pixel_range", *(() if spec.name else labelling)}
+        return own | {"test_path", *(["zip_encoding"] if self.on_disk[0].suffix == ".zip" else [])}
+
 
 def own_source(path: Path, spec: DataSpec, stack: ExitStack) -> Source:
     if path.is_dir():
@@ -57,10 +75,9 @@ def own_source(path: Path, spec: DataSpec, stack: ExitStack) -> Source:
     if not path.is_file():
         raise UserError(f"{path} does not exist. Give the path of {_FORMS}.")
     file = disk_file(path)
-    if file.suffix in TABLE_SUFFIXES and not holds_values(file, spec):
-        return _table_source(file, files_beside(path, spec), spec)
-    if file.suffix not in _DATA_SUFFIXES:
-        raise UserError(f"{path} is not in a form that can be read. Give {_FORMS}.")
+    is_text = file.suffix not in _DATA_SUFFIXES - TABLE_SUFFIXES
+    if is_text and (spec.file_column or read_head(file).names_images()):
+        return _table_source(file, None, spec)
     return _packed_source(file, spec, stack)
 
 
@@ -75,13 +92,17 @@ def own_digest(path: Path, spec: DataSpec) -> str:
 def _packed_source(file: File, spec: DataSpec, stack: ExitStack) -> Source:
     if file.suffix not in ARCHIVE_SUFFIXES:
         return Source(str(file), arrays=(file,), on_disk=(file,))
-    return replace(folder_source(str(file), archive_files(file, stack), spec, stack, True), on_disk=(file,))
+    return replace(
+        folder_source(str(file), archive_files(file, spec.zip_encoding, stack), spec, stack, True),
+        on_disk=(file,),
+    )
 
 
 def folder_source(
     where: str, files: list[File], spec: DataSpec, stack: ExitStack, is_archive: bool = False
 ) -> Source:
-    everything, files = files, [file for file in _not_ours(files) if not _is_paperwork(file)]
+    everything = list(_not_ours(files))
+    files = [file for file in everything if not _is_paperwork(file)]
     if images := [file for file in files if _is_image(file)]:
         table = None if spec.name else _label_table(where, files, images, spec)
         source = Source(where, images=tuple(images), on_disk=tuple(images))
@@ -92,7 +113,8 @@ def folder_source(
         source = Source(where, arrays=tuple(used), on_disk=tuple(used))
     else:
         packed = with_suffix(files, ARRAY_SUFFIXES if is_archive else PACKED_SUFFIXES)
-        used = [_only_one(where, packed or with_suffix(files, TABLE_SUFFIXES), everything)]
+        tables = packed or with_suffix(files, TABLE_SUFFIXES) or list(filter(_is_mostly_numbers, everything))
+        used = [_only_one(where, tables, everything)]
         source = _packed_source(used[0], spec, stack)
     taken = set(used)
     return replace(source, left_out=(*source.left_out, *(file.name for file in files if file not in taken)))
@@ -120,12 +142,20 @@ def _is_image(file: File) -> bool:
     return is_picture(file)
 
 
+def _is_mostly_numbers(file: File) -> bool:
+    try:
+        cells = [cell for row in read_head(file).rows[1:] for cell in row if cell]
+    except UserError:
+        return False
+    return count_numbers(cells) > 0.6 * len(cells)
+
+
 def _only_one(where: str, candidates: list[File], files: list[File]) -> File:
     if not candidates:
         found = f"only {some(file.name for file in files)}" if files else "no files"
-        raise UserError(f"{where} holds no images: it has {found}. Give {_FORMS}.")
+        raise UserError(f"{where} holds no images: it has {found}. Give {_FORMS}. {OTHER_FORMS}")
     if len(candidates) > 1:
-        by_role = {role_of(file.stem): file for file in candidates}
+        by_role = {role_of(file.basename): file for file in candidates}
         pair = [by_role[role].name for role in ("train", "test") if role in by_role]
         advice = path_advice(where, *(pair if len(pair) == 2 else [candidates[0].name]))
         raise UserError(
@@ -149,7 +179,9 @@ def _label_table(where: str, files: list[File], images: list[File], spec: DataSp
     return tables[0] if tables else None
 
 
-def _table_source(table: File, files: list[File], spec: DataSpec) -> Source:
+def _table_source(table: File, files: list[File] | None, spec: DataSpec) -> Source:
+    from euler_bench.data.readers.label_table import read_label_table  # slow: imports pandas
+
     listing = read_label_table(table, files, spec)
     return Source(str(table), images=listing.files, listing=listing, on_disk=(table, *listing.files))
 

@@ -1,170 +1,240 @@
-"""A CSV with a sample in each row: its pixels or features, and its label."""
+"""A table with a sample in each row: its pixels or features, and its label."""
 
 import io
-from collections.abc import Iterator
+import re
+import shlex
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from euler_bench.data.readers.files import File
-from euler_bench.data.readers.halves import flag_parts, flag_role, halves
-from euler_bench.data.readers.label_table import (
-    Row,
-    head_rows,
-    headed_label_column,
-    heading_key,
-    one_spelling,
-    split_column,
-    unclear_column,
-)
+from euler_bench.data.counts import labels_in_order
+from euler_bench.data.readers.delimited import NUMBER, count_numbers, read_head
+from euler_bench.data.readers.files import OTHER_FORMS, File
+from euler_bench.data.readers.parts import Part, label_text, matched_columns
+from euler_bench.data.readers.tables import LABEL_HEADINGS, MISSING_NUMBER, Table, read_table
 from euler_bench.data.spec import DataSpec, option
 from euler_bench.errors import UserError
 
-_INDEX_HEADERS = ("", "id", "index", "unnamed0", "imageid", "file", "filename", "path", "image", "name")
+_INDEX_HEADINGS = {"id", "index", "level0", "unnamed0", "imageid", "file", "filename", "path", "name"}
+_NO_FEATURES = set.union(*LABEL_HEADINGS) - {"y"}  # beside the labels, such a column would give them away
 
 
-def table_variables(table: File, spec: DataSpec) -> Iterator[tuple[str, np.ndarray]]:
-    header, frame = _read(table)
-    headings = Row(0, header)
-    for i in [i for i in frame if flag_role(headings[i])]:
-        if parts := flag_parts(headings[i], set(cells := frame[i].map(str))):
-            frame[i] = cells.map(parts)
-    texts = [i for i in frame if _is_text(frame[i])]
-    split = split_column(table, {i: set(frame[i].fillna("")) for i in texts})
-    indices = [
-        i for i in frame if header and heading_key(headings[i]) in _INDEX_HEADERS and frame[i].is_unique
-    ]
-    if not header and _numbers_the_rows(frame.iloc[:, 0]):
-        indices = [frame.columns[0]]
-    columns = [i for i in frame if i != split and i not in indices]
-    label = headed_label_column(table, header, columns, spec)
-    if label is None:
-        label = _evident_label_column(table, header, frame[columns], spec)
-    elif label not in frame:
+def read_value_table(file: File) -> Table:
+    head = read_head(file)
+    first, *rest = head.rows
+    headings = first if rest and _is_header(file, first, rest) else []
+    is_short = bool(headings) and len(headings) == len(rest[0]) - 1 and bool(rest[0][-1])
+    has_commas = head.separator != "," and any(
+        "," in cell and NUMBER.fullmatch(cell) for row in rest for cell in row
+    )
+    table = read_table(file, head, [""] * is_short + headings, decimal="," if has_commas else ".")
+    if is_short and not (
+        _is_text(table.cells[0]) or (_is_whole(table.cells[0]) and table.cells[0].is_unique)
+    ):
+        raise UserError(f"{file} has one heading fewer than it has columns. Give each column a heading.")
+    return table
+
+
+def matrix_table(where: str, matrix: np.ndarray) -> Table:
+    rows = pd.MultiIndex.from_product([[f"{where}, row"], range(1, len(matrix) + 1)])
+    cells = pd.DataFrame(matrix, rows)
+    return Table(where, cells, [""] * matrix.shape[1], lambda column: cells[column].map(label_text))
+
+
+def table_parts(tables: Sequence[Table], spec: DataSpec) -> list[Part]:
+    """Return a part for each table. The two of a pair are read as one."""
+    table = _joined(*tables) if len(tables) == 2 else tables[0]
+    skipped = [table.column(name.strip(), "skip_columns") for name in spec.skip_columns if name != "none"]
+    columns = [column for column in table.columns if column not in skipped]
+    named = table.column(spec.label_column, "label_column") if spec.label_column else None
+    parts = table.split([column for column in columns if column != named])
+    columns = [column for column in columns if not parts or column != parts.column]
+    indices = _index_columns(table, columns)
+    label = _label_column(table, columns, indices, spec) if named is None else named
+    unused = [column for column in {*indices, *table.headed(_NO_FEATURES, columns)} if column != label]
+    features = [column for column in columns if column != label and column not in unused]
+    if not features:
+        raise UserError(f"{table.where} has no column of features. {OTHER_FORMS}")
+    if not spec.skip_columns:
+        _refuse_likely_index(table, features[0], columns)
+    samples, labels = _numbers(table, features), None if label is None else table.labels(label)
+    left_out = tuple(f"column {table.name(column)}" for column in sorted(unused) if table.headings[column])
+    found, start = [], 0
+    for each in tables:
+        rows, start = slice(start, start + len(each.cells)), start + len(each.cells)
+        own = labels[rows] if labels else labels_in_order(each.where, len(each.cells), spec.per_class or 1)
+        coding = "" if labels else f"{len(set(own))} classes in order"
+        found.append(Part(each.where, "row", samples[rows], own, coding=coding, left_out=left_out))
+    if parts is None or len(tables) == 2:  # two files say for themselves which rows are for training
+        return found
+    kept = {"samples": samples[parts.rows], "labels": [found[0].labels[row] for row in parts.rows]}
+    return [replace(found[0], **kept, train=parts.train, left_out=left_out + parts.left_out)]
+
+
+def _is_header(file: File, first: list[str], rest: list[list[str]]) -> bool:
+    """It is one short, as R writes it; or it has a word above a number; or its numbers rise or fall."""
+    if len(first) == len(rest[0]) - 1 and count_numbers(first) < len(first) / 2:
+        return True
+    pairs = zip(first, rest[0], strict=False)
+    if any(
+        NUMBER.fullmatch(below) and not (NUMBER.fullmatch(cell) or cell in MISSING_NUMBER)
+        for cell, below in pairs
+    ):
+        return True
+    numbers, *others = (
+        np.array([float(c.replace(",", ".")) for c in row if NUMBER.fullmatch(c)]) for row in (first, *rest)
+    )
+    if len(numbers) < 2 or numbers[0] not in (0, 1) or (np.diff(numbers) != 1).any():
+        # Such as wavelengths.
+        return len(numbers) >= 8 and _is_monotonic(numbers) and not any(map(_is_monotonic, others))
+    if len(numbers) < 5 and all((row % 1 == 0).all() for row in others):
         raise UserError(
-            f"{table} has {frame.shape[1]} columns, so {option('label_column')} cannot be {label + 1}."
+            f"{file}: its first row could be a header or a sample. Give the columns headings in words."
         )
-    samples = _numbers(table, frame[[i for i in columns if i != label]])
-    variables = {"samples": samples}
-    if label is not None:
-        variables["labels"] = np.array(
-            one_spelling(table, frame[label].astype(object).fillna("").map(str).tolist())
-        )
-    if split is not None:
-        is_train = frame[split].map(halves(set(frame[split])))
-        if is_train.isna().any():
-            raise UserError(
-                f"{table}: column {split + 1} has three parts. Remove the rows of one, or rename it."
-            )
-        variables["isTrain"] = is_train.to_numpy(bool)
-    yield from variables.items()
+    return True
 
 
-def _read(table: File) -> tuple[list[str], pd.DataFrame]:
-    """The header, if there is one, and the rows by their lines."""
-    rows, separator = head_rows(table)
-    width = max(len(row.cells) for row in rows)
-    first, *rest = [row for row in rows if sum(map(bool, row.cells)) > 1] or rows
-    has_header = bool(rest) and _is_header(first.cells, rest[0].cells)
-    skipped = first.line - (not has_header)
-    commas = separator != "," and any("," in cell for row in rest for cell in row.cells)
-    try:
-        frame = pd.read_csv(
-            io.BytesIO(table.read()),
-            sep=separator,
-            decimal="," if commas else ".",
-            names=range(width),
-            skiprows=skipped,
-            skipinitialspace=True,
-            skip_blank_lines=False,
-            low_memory=False,
-        )
-    except ValueError as error:
-        raise UserError(
-            f"{table} cannot be read ({str(error).strip()}). Give each row as many cells."
-        ) from None
-    frame.index += skipped + 1
-    return first.cells if has_header else [], frame.dropna(how="all").dropna(how="all", axis=1)
+def _is_monotonic(numbers: np.ndarray) -> bool:
+    return bool((np.diff(numbers) > 0).all() or (np.diff(numbers) < 0).all())
 
 
-def _is_header(first: list[str], second: list[str]) -> bool:
-    """It has words above numbers, or else it numbers the columns, as pandas does."""
-    above, below = (_as_numbers(pd.Series(cells, dtype=object)).to_numpy() for cells in (first, second))
-    count = min(len(above), len(below))
-    worded = np.isnan(above[:count]) & ~np.isnan(below[:count]) & (np.array(first[:count]) != "")
-    numbers = above[~np.isnan(above)]
-    return bool(worded.any() or (len(numbers) > 3 and numbers[0] == 0 and (np.diff(numbers) == 1).all()))
-
-
-def _numbers_the_rows(column: pd.Series) -> bool:
-    """As an index does. Taken as a feature, it would give away the class of sorted rows."""
-    return (
-        column.dtype.kind in "iuf"
-        and len(column) > 3
-        and column.iloc[0] in (0, 1)
-        and (np.diff(column) == 1).all()
+def _joined(train: Table, test: Table) -> Table:
+    """Match columns by heading where both halves have headings, and else by place."""
+    by_heading = any(train.headings) and any(test.headings)
+    # One half alone may have been saved with its index.
+    extra = {""} | {t.headings[i] for t in (train, test) for i in t.headed(_INDEX_HEADINGS, t.columns)}
+    extra -= set(train.headings) & set(test.headings)
+    ours, theirs = (
+        [i for i in t.columns if not by_heading or t.headings[i] not in extra] for t in (train, test)
+    )
+    keys = (
+        [t.headings[i] if by_heading else str(i + 1) for i in each]
+        for t, each in ((train, ours), (test, theirs))
+    )
+    theirs = [theirs[place] for place in matched_columns(train.where, test.where, *keys)]
+    cells = pd.concat([train.cells[ours], test.cells[theirs].set_axis(ours, axis=1)])
+    partner = dict(zip(ours, theirs, strict=True))
+    return Table(
+        f"{train.where} with {Path(test.where).name}",
+        cells.reindex(columns=train.cells.columns),
+        train.headings,
+        lambda column: pd.concat([train.written(column), test.written(partner[column])]),
     )
 
 
+def _index_columns(table: Table, columns: list[int]) -> list[int]:
+    """Return those that name or number the rows. As features, they give away the class of sorted rows."""
+    indices = table.headed(_INDEX_HEADINGS, columns)
+    for column in columns:
+        cells, heading = table.cells[column], table.headings[column]
+        if _is_packed(cells) or column in indices:
+            continue
+        is_headed_so = (not heading and any(table.headings)) or heading.startswith("Unnamed: ")
+        if not (is_headed_so or _numbers_the_rows(cells, heading) or (_is_text(cells) and cells.is_unique)):
+            break  # they come first
+        indices.append(column)
+    return indices
+
+
+def _numbers_the_rows(cells: pd.Series, heading: str) -> bool:
+    if len(cells) < 4 or not _is_whole(cells):
+        return False
+    counts_up = max(np.mean(np.diff(cells) == 1), np.mean(np.diff(np.sort(cells)) == 1)) > 0.9
+    return bool(
+        (counts_up and cells.nunique() > 10) or (cells.is_unique and (counts_up or _is_rs_index(heading)))
+    )
+
+
+def _is_rs_index(heading: str) -> bool:
+    return bool(re.fullmatch(r"X(\.\d+)?", heading))
+
+
+def _refuse_likely_index(table: Table, column: int, columns: list[int]) -> None:
+    cells, name = table.cells[column], table.name(column)
+    least = len(cells) / 3 if _is_rs_index(table.headings[column]) else max(0.9 * len(cells), 50)
+    if column == columns[0] and _is_whole(cells) and cells.nunique() > least:
+        raise UserError(
+            f"{table.where}: column {name} holds {cells.nunique()} different whole numbers in {len(cells)} "
+            f"rows. If it numbers the rows, give {option('skip_columns', shlex.quote(name))}. "
+            f"If it is a feature, give {option('skip_columns', 'none')}."
+        )
+
+
+def _label_column(table: Table, columns: list[int], indices: list[int], spec: DataSpec) -> int | None:
+    """Find it by its heading; or as the one of text; or as the first or the last, if only one could be it."""
+    found = next(filter(None, (table.headed(headings, columns) for headings in LABEL_HEADINGS[:2])), [])
+    if not found:
+        plain = [
+            column for column in columns if column not in indices and not _is_packed(table.cells[column])
+        ]
+        possible = sorted({*plain[:1], *plain[-1:], *indices, *table.headed(LABEL_HEADINGS[2], columns)})
+        found = [column for column in possible if _could_be_labels(table.cells[column], spec.per_class)]
+        found = [column for column in plain if _is_text(table.cells[column])] or found
+    if len(found) > 1:
+        raise table.unclear("more than one column could hold the labels", found)
+    if not (found or spec.per_class):
+        raise UserError(
+            f"{table.where}: neither its first column nor its last looks like labels. Name theirs with "
+            f"{option('label_column', 'N')}; or, if the rows are in order of class, give "
+            f"{option('per_class', 'N')}. {OTHER_FORMS}"
+        )
+    return found[0] if found else None
+
+
+def _could_be_labels(cells: pd.Series, per_class: int | None) -> bool:
+    sizes = cells.value_counts()
+    is_even = per_class is None or (sizes == per_class).all()
+    return bool(
+        2 <= len(sizes) <= len(cells) / 2
+        and is_even
+        and (_is_text(cells) or _is_whole(_as_numbers(cells).dropna()))
+    )
+
+
+def _is_whole(cells: pd.Series) -> bool:
+    return cells.dtype.kind in "iuf" and bool((cells % 1 == 0).all())
+
+
 def _as_numbers(cells: pd.Series) -> pd.Series:
+    if cells.dtype.kind in "biuf":
+        return cells.astype(float)
     return pd.to_numeric(cells.astype(str).str.replace(",", "."), errors="coerce").astype(float)
 
 
-def _is_text(column: pd.Series) -> bool:
+def _is_text(cells: pd.Series) -> bool:
     """One stray word among numbers is a fault, not a label."""
-    return column.dtype.kind not in "biuf" and _as_numbers(column.dropna()).isna().mean() > 0.5
+    return cells.dtype.kind == "b" or (
+        cells.dtype.kind not in "iuf" and _as_numbers(cells.dropna()).isna().mean() > 0.5
+    )
 
 
-def _is_packed(column: pd.Series) -> bool:
-    """All of an image's pixels in one cell, between spaces."""
-    return column.dtype.kind not in "biuf" and str(column.iloc[0]).count(" ") > 10
+def _is_packed(cells: pd.Series) -> bool:
+    """Whether each cell holds all of an image's pixels, between spaces."""
+    return cells.dtype.kind not in "biuf" and count_numbers(str(cells.iloc[0]).split()) > 10
 
 
-def _evident_label_column(table: File, header: list[str], frame: pd.DataFrame, spec: DataSpec) -> int | None:
-    """The one of text; or else the first or the last, if only one of them holds a few whole numbers."""
-    columns = [i for i in frame if not _is_packed(frame[i])]
-    ends = list(dict.fromkeys(columns[:1] + columns[-1:]))
-    candidates = [i for i in columns if _is_text(frame[i])] or [
-        i for i in ends if _could_be_labels(frame[i], spec)
-    ]
-    if len(candidates) == 2 and candidates == ends and len(columns) > 5 and not _is_text(frame[ends[0]]):
-        # A corner pixel differs from its neighbour about as much as that does from the next.
-        values = [_numbers(table, frame[each]) for each in (columns[:3], columns[:-4:-1])]
-        steps = [abs(np.diff(each, axis=1)).mean(axis=0) for each in values]
-        apart = [end for end, (outer, inner) in zip(ends, steps, strict=True) if outer > 3 * inner]
-        candidates = apart if len(apart) == 1 and not spec.vectors else candidates
-    if len(candidates) > 1:
-        raise unclear_column(table, header, candidates)
-    if not (candidates or spec.per_class):
-        raise UserError(
-            f"{table}: neither its first column nor its last looks like labels. Name theirs with "
-            f"{option('label_column', 'N')}; or, if the rows are in order of class, give "
-            f"{option('per_class', 'N')}."
+def _numbers(table: Table, columns: list[int]) -> np.ndarray:
+    cells = table.cells[columns]
+    if len(columns) == 1 and _is_packed(cells[columns[0]]):
+        packed = cells[columns[0]].fillna("nan").str.strip()
+        width = packed.str.count(" ").max() + 1
+        cells = pd.read_csv(io.StringIO("\n".join(packed)), sep=" ", names=range(width)).dropna(
+            how="all", axis=1
         )
-    return candidates[0] if candidates else None
-
-
-def _could_be_labels(column: pd.Series, spec: DataSpec) -> bool:
-    numbers = _as_numbers(column).dropna()
-    sizes = numbers.value_counts()
-    even = spec.per_class is None or (sizes == spec.per_class).all()
-    return bool((numbers % 1 == 0).all() and 2 <= len(sizes) <= len(column) / 2 and even)
-
-
-def _numbers(table: File, frame: pd.DataFrame) -> np.ndarray:
-    if frame.shape[1] == 1 and _is_packed(column := frame.iloc[:, 0]):
-        lines = io.StringIO("\n".join(column.fillna("nan").str.strip()))
-        frame = pd.read_csv(lines, sep=" ", names=range(column.str.count(" ").max() + 1)).set_axis(
-            column.index
-        )
-        frame = frame.dropna(how="all", axis=1)
-    words = {i: _as_numbers(frame[i]) for i in frame if frame[i].dtype.kind not in "biuf"}
-    values = (pd.DataFrame({i: words.get(i, frame[i]) for i in frame}) if words else frame).to_numpy(float)
+        columns = columns * cells.shape[1]
+    words = {
+        column: _as_numbers(cells[column]) for column, kind in cells.dtypes.items() if kind.kind not in "biuf"
+    }
+    values = (pd.DataFrame({i: words.get(i, cells[i]) for i in cells}) if words else cells).to_numpy(float)
     if len(faults := np.argwhere(np.isnan(values))):
-        row, column = faults[0]
-        found = "is empty" if pd.isna(cell := frame.iat[row, column]) else f"holds {cell!r}"
+        row, place = faults[0]
+        found = "is empty" if pd.isna(cell := cells.iat[row, place]) else f"holds {cell!r}"
+        name = table.name(columns[place])
         raise UserError(
-            f"{table}, line {frame.index[row]}: column {frame.columns[column] + 1} {found}, where a number "
-            "belongs. Correct it, or remove that row or column."
+            f"{table.place(row)}: column {name} {found}, where a number belongs. Correct it, or remove the "
+            f"row; or leave the column out, with {option('skip_columns', shlex.quote(name))}."
         )
     return values
