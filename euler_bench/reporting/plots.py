@@ -27,7 +27,7 @@ from euler_bench.protocols.protocol import PAPER_METHODS
 COLOURS = ("#0072B2", "#009E73", "#D55E00", "#000000", "#CC79A7", "#E69F00", "#56B4E9")
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
 DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
-_MORE_COLOURS = ("#882255", "#332288", "#999933", "#8C510A", "#999999", "#E4002B", "#7B2FBE")
+_MORE_COLOURS = ("#332288", "#882255", "#999933", "#8C510A", "#999999")
 WIDTH = 6.9  # inches: a two-column page's text
 
 _SETTINGS: dict[Any, Any] = {
@@ -108,11 +108,10 @@ def method_series(names: Sequence[str]) -> list[dict[str, Any]]:
     looks = []
     for name in names:
         if (base := name.removesuffix(TUNED)) not in numbers:
-            free = [number for number in range(len(colours)) if number not in numbers.values()]
-            wanted = zlib.crc32(base.encode(errors="replace")) % len(colours)
-            numbers[base] = min(
-                free, key=lambda number: (number - wanted) % len(colours), default=len(numbers)
-            )
+            # The first looks differ in their markers too.
+            free = [number for number in range(len(MARKERS)) if number not in numbers.values()]
+            wanted = zlib.crc32(base.encode(errors="replace"))
+            numbers[base] = min(free, key=lambda each: (each - wanted) % len(MARKERS), default=len(numbers))
         look = series(numbers[base]) | {"color": colours[numbers[base] % len(colours)]}
         looks.append(look if base == name else look | {"markerfacecolor": "white", "linestyle": (0, (1, 1))})
     return looks
