@@ -58,7 +58,7 @@ def print_bytes(content: bytes) -> None:
 
 
 def console() -> Console:
-    encoding = "utf-8" if os.name == "nt" and sys.stdout.isatty() else sys.stdout.encoding
+    encoding = "utf-8" if os.name == "nt" and sys.stdout.isatty() else sys.stdout.encoding or "utf-8"
     return Console(max(40, shutil.get_terminal_size((100, 24)).columns), encoding)
 
 

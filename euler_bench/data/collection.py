@@ -26,6 +26,7 @@ class Collection:
     fixed_train: np.ndarray | None = None
     unreadable: tuple[str, ...] = ()  # one message for each image that was left out
     left_out: tuple[str, ...] = ()  # files, folders or variables that might have been data
+    notes: tuple[str, ...] = ()  # for the footnotes of its tables
 
     def take(self, indices: list[int]) -> "Collection":
         return replace(
@@ -69,6 +70,7 @@ def join_pair(train: Collection, test: Collection) -> Collection:
         np.repeat([True, False], [len(train.labels), len(test.labels)]),
         train.unreadable + test.unreadable,
         tuple(dict.fromkeys(train.left_out + test.left_out)),
+        tuple(dict.fromkeys(train.notes + test.notes)),
     )
 
 

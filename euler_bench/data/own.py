@@ -71,7 +71,7 @@ def _images(sources: Sequence[Source], spec: DataSpec) -> Collection:
 
 
 def own_dataset(collection: Collection) -> Dataset:
-    notes = tuple(_copy_notes(collection))
+    notes = (*collection.notes, *_copy_notes(collection))
     if left_out := collection.left_out:
         notes += (f"Not used: {some(left_out, 3)}.",)
     dataset = to_dataset(collection, content_order(collection.samples))

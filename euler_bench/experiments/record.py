@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import BaseModel, model_validator
 
 FORMAT = 1
@@ -85,9 +86,7 @@ class Record(Outcome):
 
     @property
     def class_mean(self) -> float:
-        """The mean of the tested classes' own accuracies."""
-        right, sizes = np.bincount(self.truth, self.correct), np.bincount(self.truth)
-        return float(100 * np.mean(right[sizes > 0] / sizes[sizes > 0]))
+        return mean_of_classes(self.truth, self.correct)
 
     def difference(self, stored: "Record") -> str:
         """How a stored record differs from this one, which was computed afresh."""
@@ -104,3 +103,9 @@ class Record(Outcome):
             found.append("tuning chose other parameters")
         accuracies = f" ({stored.accuracy:.2f}% stored, {self.accuracy:.2f}% recomputed)"
         return "; ".join(found) + accuracies if found else ""
+
+
+def mean_of_classes(truth: ArrayLike, correct: ArrayLike) -> float:
+    """Return the mean of the tested classes' own accuracies, in %."""
+    right, sizes = np.bincount(np.asarray(truth), np.asarray(correct)), np.bincount(np.asarray(truth))
+    return float(100 * np.mean(right[sizes > 0] / sizes[sizes > 0]))

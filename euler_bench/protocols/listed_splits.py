@@ -1,5 +1,6 @@
 """Splits that a paper has published or a script has made, as indices or masks."""
 
+import posixpath
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -9,10 +10,11 @@ import numpy as np
 
 from euler_bench.data.dataset import Catalogue
 from euler_bench.data.readers.archives import archive_files
-from euler_bench.data.readers.array_files import Variables, read_variables, variables_of
+from euler_bench.data.readers.array_files import Variables, variables_of
 from euler_bench.data.readers.files import (
     ARCHIVE_SUFFIXES,
     ARRAY_SUFFIXES,
+    File,
     disk_file,
     folder_files,
     with_suffix,
@@ -21,7 +23,7 @@ from euler_bench.data.readers.halves import INDEX_NAMES, parsed
 from euler_bench.data.readers.mat import CELL_NUMBERS
 from euler_bench.data.wording import some, times
 from euler_bench.errors import UserError
-from euler_bench.protocols.protocol import MAX_REPEATS, SplitRule
+from euler_bench.protocols.protocol import MAX_REPEATS, Protocol
 
 Masks = tuple[np.ndarray, np.ndarray]  # of the training and the test samples
 
@@ -35,11 +37,13 @@ class _Listed(NamedTuple):
     first: int  # the index of the first sample
 
 
-def listed_masks(name: str, rule: SplitRule, catalogue: Catalogue) -> list[Masks]:
-    if not catalogue.in_file_order:
+def listed_masks(protocol: Protocol, catalogue: Catalogue) -> list[Masks]:
+    rule = protocol.split
+    if protocol.data.name and not catalogue.in_file_order:
         raise UserError(
-            f"{name} is sorted anew as it is read, so indices would not follow its files. Give the file that "
-            f"the splits were made for with --data; or, from Python, give euler_bench.load({name!r})."
+            f"{protocol.name} is sorted anew as it is read, so indices would not follow its files. Give the "
+            "file that the splits were made for with --data; or, from Python, make them for "
+            f"euler_bench.load({protocol.data.name!r}), and give that."
         )
     if rule.pairs:
         listed = [
@@ -49,6 +53,11 @@ def listed_masks(name: str, rule: SplitRule, catalogue: Catalogue) -> list[Masks
         assert rule.path
         files = _files(rule.path.expanduser())
         listed = [each for file in files for each in _splits_in(*file, len(catalogue.labels))]
+        if any(each.train is None for each in listed) and any(each.test is None for each in listed):
+            raise UserError(
+                f"{rule.path}: some files have only a training half, and some only a test half. Name those "
+                f"of one split alike, as in train_1 and test_1, in one folder. {_FROM_PYTHON}"
+            )
     if len(listed) > MAX_REPEATS:
         raise UserError(f"There are over {MAX_REPEATS:,} splits, which is the limit. Give fewer.")
     return [_masks(each, catalogue) for each in listed]
@@ -62,18 +71,25 @@ def _files(path: Path) -> Iterator[tuple[str, Variables, int]]:
         files = folder_files(path) if path.is_dir() else [disk_file(path)]
         if path.is_file() and files[0].suffix in ARCHIVE_SUFFIXES:
             files = archive_files(files[0], None, stack)
-        if packed := with_suffix(files, ARRAY_SUFFIXES):
-            yield from ((str(file), read_variables(file), int(file.suffix == ".mat")) for file in packed)
-        elif single := with_suffix(files, {".npy"}):
-            yield str(path), variables_of(single), 0
-        else:
+        together: dict[tuple[str, ...], list[File]] = {}  # files whose names differ only in their half
+        for file in with_suffix(files, ARRAY_SUFFIXES) or with_suffix(files, {".npy"}):
+            together.setdefault((posixpath.dirname(file.name), *parsed(file.stem)[1]), []).append(file)
+        if not together:
             raise UserError(f"{path} holds no .mat, .npz, .npy or HDF5 file of splits. {_FROM_PYTHON}")
+        for group in together.values():
+            where, read = " with ".join(map(str, group)), [variables_of([file]) for file in group]
+            variables = {name: value for each in read for name, value in each.items()}
+            if len(variables) < sum(map(len, read)):
+                raise UserError(f"{where}: two have a variable of the same name. Keep one. {_FROM_PYTHON}")
+            yield where, variables, int(group[0].suffix == ".mat")
 
 
 def _splits_in(where: str, variables: Variables, first: int, count: int) -> list[_Listed]:
     """Return one file's splits of a set of `count` samples."""
     train = _variable(where, variables, "train")
     test = _variable(where, variables, "test") or _variable(where, variables, "validation")
+    if not train and (held := _variable(where, variables, "validation")) not in (None, test):
+        raise UserError(f"{where} has {test} and {held}, but no training half. Add one, such as trainIdx.")
     if not (train or test):
         raise UserError(
             f"{where} has no variable with a name such as trainIdx or testIdx: it holds "
@@ -155,10 +171,13 @@ def _masks(listed: _Listed, catalogue: Catalogue) -> Masks:
         )
     if not (train.any() and test.any()):
         raise UserError(f"{where}: the {'test' if train.any() else 'training'} half is empty.")
+    if len(set(labels[train])) < 2:
+        raise UserError(f"{where} trains on one class alone. Give each split the samples of every class.")
     if (unseen := np.setdiff1d(labels[test], labels[train])).size:
         raise UserError(
             f"{where} tests class {some(catalogue.classes[label] for label in unseen)}, but does not train "
-            "on it. Check that the splits were made for this data, in this order."
+            "on it. Check that the splits were made for this data, in this order, and shuffle folds of "
+            "samples that are sorted by class."
         )
     return train, test
 
@@ -167,14 +186,14 @@ def _mask(where: str, given: Any, first: int, count: int) -> np.ndarray:
     values = np.asarray(given)
     if values.ndim != 1 or values.dtype.kind not in "buif":
         raise UserError(f"{where} is not a vector of indices, or a mask.")
-    if _is_mask(values, count):
+    if _is_mask(values, count) or (len(values) > 2 and np.isin(values, (0, 1)).all()):
         if len(values) != count:
             raise UserError(f"{where} is a mask of {len(values)} samples, but the data has {count}.")
         return values.astype(bool)
     if (odd := values[~np.isin(values, np.arange(count) + first)]).size:
         raise UserError(
-            f"{where} holds {odd[0]:g}, but its indices must run from {first} to {count - 1 + first}. "
-            "Check that the splits were made for this data."
+            f"{where} holds {odd[0]:g}, but its indices must run from {first} to {count - 1 + first}. They "
+            "count from 1 in a .mat file, and from 0 elsewhere. Check that they were made for this data."
         )
     times_listed = np.bincount(values.astype(int) - first, minlength=count)
     if times_listed.max() > 1:

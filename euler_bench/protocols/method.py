@@ -47,6 +47,10 @@ def method_from_entry(
     if "base" in entry:
         entry = _on_base(entry, source)
     target = str(entry.get("estimator", ""))
+    if target in built_in_names() or (not target and entry.get("features")):
+        raise UserError(
+            f"{source}: name its classifier, as in base: {target or 'nn'}, or estimator: module:Class."
+        )
     description = description or _describe(target, folder)
     fields = {
         "name": entry.get("label") or target,
@@ -115,7 +119,8 @@ def _on_base(entry: dict[str, Any], source: str) -> dict[str, Any]:
     """`base` names a built-in method, whose fields and parameters stand where the entry gives none."""
     own = {key: value for key, value in entry.items() if key != "base"}
     if (name := str(entry["base"])) not in built_in_names():
-        raise UserError(f"{source}: base: there is no method '{name}'. {suggestion(name, built_in_names())}")
+        cure = "Name a class with `estimator`." if ":" in name else suggestion(name, built_in_names())
+        raise UserError(f"{source}: base: there is no method '{name}'. {cure}")
     base = built_in_method(name).model_dump(exclude={"name", "label", "description"}, exclude_defaults=True)
     parameters = own.get("parameters") or {}
     if isinstance(parameters, dict):
@@ -152,7 +157,7 @@ def distinct_methods(methods: Iterable[Method]) -> tuple[Method, ...]:
     for method in methods:
         if method not in unique:
             unique.append(method)
-    names = Counter(method.name for method in unique)
+    names = Counter(name for method in unique for name in {method.name, method.label})
     unique = [
         each.model_copy(update={"name": each.label})
         if names[each.name] > 1 and not _is_as_shipped(each)

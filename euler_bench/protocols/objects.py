@@ -141,14 +141,24 @@ class _Namer:
             return features
         if not (callable(features) or hasattr(features, "transform")):
             raise UserError(f"methods: features: {_name(features)} is no function, and has no transform.")
-        return self.name(features, settable(features, features), _source(features))
+        names = settable(features, features)
+        if inspect.isroutine(features):
+            names = names[1:]  # the first is the images
+        return self.name(features, names, _source(features))
 
 
 def _example(estimator: Any, parameters: Mapping[str, Any]) -> Any:
     """Return the object, or one that the class or function makes."""
     if not is_maker(estimator):
         return estimator
-    return estimator(**{name: parameters[name] for name in keywords_of(estimator) if name in parameters})
+    known = keywords_of(estimator)
+    for name, each in known.items():
+        if each.default is each.empty and each.kind is each.POSITIONAL_OR_KEYWORD and name not in parameters:
+            raise UserError(
+                f"methods: {_name(estimator)} needs '{name}' to make a classifier. Put it in `parameters`; "
+                f'or, for a function of images, write {{"features": {_name(estimator)}, "base": "nn"}}.'
+            )
+    return estimator(**{name: parameters[name] for name in known if name in parameters})
 
 
 def _name(thing: Any) -> str:

@@ -111,6 +111,10 @@ class _Digester(_Pickler):
             self.strings.add(str(value))
         if isinstance(value, CodeType):  # without its file and lines, which a notebook keeps changing
             return [getattr(value, f"co_{field}") for field in _CODE_FIELDS.split()]
+        if (torch := sys.modules.get("torch")) and isinstance(value, torch.TypedStorage):
+            # Its pickle holds its address in memory.
+            content = torch.empty(0, dtype=torch.uint8).set_(value._untyped_storage.cpu()).numpy()
+            return str(value.dtype).encode() + hashlib.sha256(content).digest()
         if type(value) in (set, frozenset) and all(isinstance(each, str) for each in value):
             return [type(value).__name__, *sorted(value)]
         # As bytes, since pickle writes a string in another way when it has met that very object before.

@@ -58,7 +58,7 @@ def _fixed_masks(
     if rule.is_listed:
         from euler_bench.protocols.listed_splits import listed_masks  # slow: imports the readers
 
-        masks = listed_masks(protocol.name, rule, catalogue)
+        masks = listed_masks(protocol, catalogue)
     elif rule.shots:
         masks = [_shot_masks(protocol.name, shots, catalogue) for shots in rule.shots]
     elif rule.condition:

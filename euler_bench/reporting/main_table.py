@@ -144,7 +144,7 @@ def _accuracies(cell: Summary, row: dict[str, Summary], marks: Callable[[Summary
         and cell.method not in best
         for each in cell.comparisons
     )
-    text = _figure(cell.mean, cell.std) or ("failed" if cell.failure else "n/a")
+    text = _figure(cell.mean, cell.std) if cell.mean is not None else "failed" if cell.failure else "n/a"
     lines = {"measured": Entry(text, marks(cell), len(means) > 1 and cell.method in best, below)}
     if cell.paper_mean is not None:
         lines["paper"] = Entry(_figure(cell.paper_mean, cell.paper_std))
@@ -187,6 +187,8 @@ def _legend(table: Table, entries: Sequence[Entry]) -> list[str]:
         is_repeated = any(cell.std is not None or cell.paper_std is not None for cell in table.cells)
         legend = [f"{what}: mean ± sample deviation over the repeats." if is_repeated else f"{what}."]
         legend += [] if is_plain else ["These figures are not tested for differences."]
+        if not is_plain and any(0 < len(cell.class_means) < len(cell.accuracies) for cell in table.cells):
+            legend.append("Splits that do not all test the same classes are pooled.")
     if any(entry.bold for entry in entries):
         legend.append(f"{BEST} marks the best.")
     if any(entry.below for entry in entries):
@@ -241,7 +243,13 @@ def _method_notes(cells: Sequence[Summary]) -> list[str]:
 
 
 def _notes(cell: Summary, is_timed: bool) -> list[str]:
-    notes = [f"{cell.method_label} failed: {cell.failure}"] if cell.failure else cell.notes.copy()
+    notes = (
+        [f"{cell.method_label} failed: {cell.failure}"]
+        if cell.failure
+        else []
+        if is_timed
+        else cell.notes.copy()
+    )
     if is_timed and cell.threads:
         notes.append(f"Timed on {span(cell.threads)} {'thread' if cell.threads == [1] else 'threads'}.")
     if cell.paper_note:

@@ -105,13 +105,14 @@ def method_series(names: Sequence[str]) -> list[dict[str, Any]]:
     """
     colours = (*COLOURS, *_MORE_COLOURS)
     numbers = {name: number for number, name in enumerate(PAPER_METHODS)}
+    for base in sorted({name.removesuffix(TUNED) for name in names} - numbers.keys()):
+        # The first looks differ in their markers too.
+        free = [number for number in range(len(MARKERS)) if number not in numbers.values()]
+        wanted = zlib.crc32(base.encode(errors="replace"))
+        numbers[base] = min(free, key=lambda each: (each - wanted) % len(MARKERS), default=len(numbers))
     looks = []
     for name in names:
-        if (base := name.removesuffix(TUNED)) not in numbers:
-            # The first looks differ in their markers too.
-            free = [number for number in range(len(MARKERS)) if number not in numbers.values()]
-            wanted = zlib.crc32(base.encode(errors="replace"))
-            numbers[base] = min(free, key=lambda each: (each - wanted) % len(MARKERS), default=len(numbers))
+        base = name.removesuffix(TUNED)
         look = series(numbers[base]) | {"color": colours[numbers[base] % len(colours)]}
         looks.append(look if base == name else look | {"markerfacecolor": "white", "linestyle": (0, (1, 1))})
     return looks

@@ -5,9 +5,10 @@ import statistics
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, Self
 
+import numpy as np
 from pydantic import BaseModel
 
-from euler_bench.experiments.record import Record
+from euler_bench.experiments.record import Record, mean_of_classes
 from euler_bench.experiments.runner import Result
 from euler_bench.protocols.cell import Cell
 from euler_bench.protocols.paper import published_figure
@@ -36,7 +37,7 @@ class Summary(BaseModel):
     mean: float | None = None
     std: float | None = None
     accuracies: list[float] = []
-    class_means: list[float] = []  # each repeat's mean of its classes' accuracies
+    class_means: list[float] = []  # the mean of the classes' accuracies: in each repeat, or in all together
     low: float | None = None  # of the mean's 95% interval
     high: float | None = None
     n_train: int | None = None
@@ -185,7 +186,7 @@ def _figures(result: Measured) -> dict[str, Any]:
         "mean": statistics.fmean(accuracies),
         "std": statistics.stdev(accuracies) if len(records) > 1 else None,
         "accuracies": accuracies,
-        "class_means": [record.class_mean for record in records],
+        "class_means": _class_means(records),
         "low": low,
         "high": high,
         "chosen": [record.tuning.chosen for record in records if record.tuning],
@@ -202,6 +203,14 @@ def _figures(result: Measured) -> dict[str, Any]:
         **mean_times([(r.fit_seconds, r.predict_seconds, len(r.test)) for r in records]),
         "records": [record.key for record in records],
     }
+
+
+def _class_means(records: Sequence[Record]) -> list[float]:
+    """Return one for each repeat; or one in all, where the repeats test different classes."""
+    if len({frozenset(record.truth) for record in records}) == 1:
+        return [record.class_mean for record in records]
+    truth = np.concatenate([record.truth for record in records])
+    return [mean_of_classes(truth, np.concatenate([record.correct for record in records]))]
 
 
 def mean_times(repeats: Sequence[tuple[Any, Any, int]]) -> dict[str, float | None]:

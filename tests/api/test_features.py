@@ -1,7 +1,9 @@
 """The `features` stage."""
 
+import json
 from pathlib import Path
 
+import h5py
 import numpy as np
 import pytest
 from sklearn.datasets import load_digits
@@ -10,6 +12,7 @@ from sklearn.preprocessing import StandardScaler
 
 import euler_bench as eb
 from euler_bench.experiments import image_sets
+from euler_bench.protocols.pickling import dump
 
 IMAGES, LABELS = (load_digits().images[:400] / 16).astype(np.float32), load_digits().target[:400]
 QUICK = {"preprocess": "pca", "repeats": 3, "jobs": 1, "out": None, "set": {"dimensions": 10}}
@@ -127,3 +130,28 @@ def test_what_is_kept_is_bounded_and_the_least_recent_goes_first(monkeypatch):
     for key in "abacab":
         recent.get(key, lambda key=key: computed.append(key) or (np.zeros(10),), is_users=False)
     assert computed == list("abcb")
+
+
+def test_weights_beside_a_networks_configuration_are_watched():
+    def embed(images):
+        json.loads(Path("net", "config.json").read_bytes())
+        with h5py.File(Path("net", "weights").with_suffix(".h5")) as file:  # opened unheard
+            return images.reshape(len(images), -1)[:, : file["width"][()]]
+
+    Path("net").mkdir()
+    Path("net/config.json").write_text("{}", encoding="utf-8")
+    accuracies = []
+    for width in (12, 64):
+        with h5py.File("net/weights.h5", "w") as file:
+            file["width"] = width
+        frame = eb.run((IMAGES, LABELS), methods={"features": embed, "base": "nn"}, **QUICK | {"out": "out"})
+        accuracies.append(frame.accuracy.mean())
+    assert accuracies[0] + 20 < accuracies[1]
+
+
+def test_equal_networks_in_pytorch_have_one_digest():
+    torch = pytest.importorskip("torch")
+    nets = [torch.nn.Linear(3, 2) for _ in range(3)]
+    nets[1].load_state_dict(nets[0].state_dict())
+    digests = [dump(net).digest for net in nets]
+    assert digests[0] == digests[1] != digests[2]

@@ -140,7 +140,7 @@ def test_a_read_only_folder_still_prints_what_it_holds_and_refuses_new_work(benc
     for folder in folders:
         folder.chmod(0o555)
     stored = bench(*NN, status=1, preexec_fn=obey_permissions)
-    more = bench(*NN, "--repeats", 4, status=1, preexec_fn=obey_permissions)
+    more = bench(*NN, "--repeats", 6, status=1, preexec_fn=obey_permissions)
     for folder in folders:
         folder.chmod(0o755)
     assert stored.stdout == table

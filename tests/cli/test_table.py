@@ -20,7 +20,7 @@ def test_a_table_prints_the_rows_that_it_has_data_for(bench):
     assert "Table 3" not in result.stdout
     assert "98.71 ± 0.77" in result.stdout
     assert "Not the paper's protocol" in result.stdout
-    assert "Left out for want of data: PIE; LFWCrop." in result.stdout
+    assert "Left out for want of data: PIE; LFWCrop." in " ".join(result.stdout.split())
     assert result.stderr.count("data fetch lfwcrop") == 1
     assert "98.71 ± 0.77" not in bench(*command, "--skip-missing", "--no-paper").stdout
 

@@ -308,6 +308,12 @@ def test_a_plain_tar_archive_that_is_cut_or_has_a_damaged_header_is_refused(tmp_
         assert "cannot be read as a tar archive" in refusal("set.tar")
 
 
+def test_two_zips_in_one_file_are_refused(tmp_path, refusal):
+    write_images(tmp_path / "set.zip", dict(ENTRIES))
+    (tmp_path / "set.zip").write_bytes((tmp_path / "set.zip").read_bytes() * 2)
+    assert "such as another zip" in refusal("set.zip")
+
+
 def test_a_later_entry_of_an_archive_replaces_an_earlier_one(tmp_path):
     (tmp_path / "set.tar").write_bytes(tar_bytes([(ENTRIES[0][0], 255 - IMAGES[0]), *ENTRIES]))
     np.testing.assert_allclose(read(tmp_path / "set.tar").samples, IMAGES / 255, atol=1e-7)

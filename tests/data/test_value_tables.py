@@ -178,3 +178,35 @@ def test_one_feature_will_do(tmp_path):
     table = read(tmp_path, pd.DataFrame({"a": values[:, 0], "b": WORDS}).to_csv(**BARE), vectors=True)
     for data in (table, eb.load(tmp_path / "set.npz", vectors=True), eb.load((values, LABELS))):
         np.testing.assert_allclose(data.samples, values)
+
+
+DIGITS = pd.DataFrame(load_digits().data[:300].astype(int)).add_prefix("p")
+CLASSES = load_digits().target[:300]
+
+
+@pytest.mark.parametrize(
+    ("frame", "words"),
+    [
+        (DIGITS, "it may hold no labels"),
+        (DIGITS.join(pd.get_dummies(CLASSES % 3, prefix="is", dtype=int)), "it may hold no labels"),
+        (first(DIGITS, ["f", "m"] * 150, "sex").assign(digit=CLASSES), "column sex .*column digit"),
+        (DIGITS.assign(y=CLASSES * 2, label=CLASSES), "column y has one value for each class"),
+    ],
+    ids=["no labels", "one-hot", "a feature in words", "a code"],
+)
+def test_a_column_that_only_might_hold_the_labels_is_asked_about(tmp_path, frame, words):
+    with pytest.raises(eb.UserError, match=words):
+        read(tmp_path, frame.to_csv(index=False), vectors=True)
+
+
+def test_labels_that_were_not_declared_are_named_and_ids_are_no_features(tmp_path):
+    frame = DIGITS.assign(subject_id=np.arange(300) // 3, digit=CLASSES)
+    data = read(tmp_path, frame.to_csv(index=False), vectors=True, label_column="digit")
+    assert (data.samples.shape, data.catalogue.notes) == ((300, 64), ("Not used: column subject_id.",))
+    data = read(tmp_path, DIGITS.assign(y=CLASSES).to_csv(**BARE), vectors=True)
+    assert data.catalogue.notes == ("The labels are column 65.",)
+
+
+def test_a_negative_place_counts_from_the_end(tmp_path):
+    text = pd.DataFrame(np.c_[DIGITS, CLASSES]).to_csv(index=False)
+    assert read(tmp_path, text, vectors=True, label_column=-1).labels.tolist() == CLASSES.tolist()

@@ -8,7 +8,7 @@ import pytest
 from generated_sets import write_mat
 from sklearn.datasets import load_digits
 from sklearn.metrics import balanced_accuracy_score
-from sklearn.model_selection import GroupKFold, KFold, cross_val_score
+from sklearn.model_selection import GroupKFold, KFold, LeaveOneOut, cross_val_predict, cross_val_score
 from sklearn.naive_bayes import GaussianNB
 
 import euler_bench as eb
@@ -81,6 +81,8 @@ def test_a_folder_its_zip_numpys_files_and_cells_of_any_size(tmp_path):
         ({"trainIdx": [1, 2, 3]}, "does not train on it"),
         ({"trainIdx": np.arange(120) + 1}, "test half is empty"),
         ({"testIdx": np.arange(100).reshape(10, 10) + 1}, "a row or a column"),
+        ({"trainIdx": [1, 11], "testIdx": [21, 31]}, "one class alone"),
+        ({"valIdx": [11, 12], "testIdx": [21, 31]}, "no training half"),
         ({"folds": TRAIN}, "it holds folds"),
     ],
 )
@@ -138,3 +140,33 @@ def test_from_the_command_and_from_yaml_with_a_run_that_verifies_and_keeps_its_n
     assert "verified" in bench("results", "verify", "set_mat-splits-none-nn").stdout
     write_mat(bench.folder / "paper/splits.mat", trainIdx=TEST + 1, testIdx=TRAIN[:, 10:] + 1)
     assert "another experiment's" in bench(*command).stderr
+
+
+def test_halves_in_files_of_their_own_are_paired_by_name(tmp_path):
+    write_mat(tmp_path / "mat/trainIdx.mat", trainIdx=TRAIN + 1)
+    write_mat(tmp_path / "mat/testIdx.mat", testIdx=TEST + 1)
+    for n in range(5):
+        for half, indices in (("train", TRAIN), ("test", TEST)):
+            for path in (tmp_path / f"flat/{half}_{n}.npy", tmp_path / f"deep/fold{n}/{half}.npy"):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                np.save(path, indices[n])
+    assert [listed(tmp_path / name) for name in ("mat", "flat", "deep")] == [EXPECTED] * 3
+    (tmp_path / "flat/test_4.npy").rename(tmp_path / "flat/test_last.npy")
+    with pytest.raises(eb.UserError, match="some only a test half"):
+        listed(tmp_path / "flat")
+
+
+def test_a_known_set_takes_splits_once_it_is_loaded():
+    pairs = [(range(0, 1797, 2), range(1, 1797, 2))]
+    assert eb.run(eb.load("digits"), methods="nn", splits=pairs, **QUICK).n_train[0] == 899
+
+
+def test_splits_that_test_different_classes_pool_their_class_means():
+    chosen = np.flatnonzero((Y == 8) | (Y == 1) | ((Y == 3) & (np.arange(120) < 40)))
+    data, labels = X[chosen], Y[chosen]
+    frame = eb.run((data, labels), methods=GaussianNB(), splits=LeaveOneOut().split(data), **QUICK)
+    expected = 100 * balanced_accuracy_score(
+        labels, cross_val_predict(GaussianNB(), data, labels, cv=LeaveOneOut())
+    )
+    assert expected != pytest.approx(frame.accuracy.mean(), abs=0.1)
+    assert f"{expected:.2f}" in eb.table(frame, show="class-mean")

@@ -53,6 +53,8 @@ def _zip_members(encoding: str | None, stream: IO[bytes], root: str) -> Iterator
             f"{root}: its file names are not in {encoding or 'UTF-8'}. Give their encoding, as in "
             f"{option('zip_encoding', 'gbk')} for Chinese Windows, cp932 for Japanese or cp850 for Western."
         ) from None
+    if min((member.header_offset for member in opened.infolist()), default=0) > len(b"PK00"):
+        raise zipfile.BadZipFile("something lies before its first file, such as another zip")
     unpacked = sum(member.file_size for member in opened.infolist())
     limits.check_limit(root, unpacked, limits.MAX_UNPACKED_BYTES, "unpacked bytes", "Unpack it first.")
     for member in opened.infolist():

@@ -86,6 +86,7 @@ def collect(parts: Sequence[Part], spec: DataSpec, shapes: Shapes) -> Collection
             frozenset({original.shape[1:3]}),
             part.train,
             left_out=part.left_out,
+            notes=part.notes,
         )
         for part, values, original in zip(parts, samples, stored, strict=True)
     ]

@@ -21,6 +21,7 @@ class Part:
     shape: tuple[int, int] | None = None  # of flattened images, where the file stores it
     train: np.ndarray | None = None  # where a variable or column such as isTest marks the halves
     left_out: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()  # for the footnotes of its tables
 
 
 def matched_columns(train: str, test: str, ours: list[str], theirs: list[str]) -> list[int]:

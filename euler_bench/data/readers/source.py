@@ -22,7 +22,7 @@ from euler_bench.data.readers.files import (
     folder_files,
     with_suffix,
 )
-from euler_bench.data.readers.halves import role_of
+from euler_bench.data.readers.halves import LABEL_NAMES, parsed, role_of
 from euler_bench.data.spec import IMAGE_OPTIONS, VARIABLE_OPTIONS, DataSpec, path_advice
 from euler_bench.data.wording import some
 from euler_bench.errors import UserError
@@ -154,6 +154,11 @@ def _only_one(where: str, candidates: list[File], files: list[File]) -> File:
     if not candidates:
         found = f"only {some(file.name for file in files)}" if files else "no files"
         raise UserError(f"{where} holds no images: it has {found}. Give {_FORMS}. {OTHER_FORMS}")
+    if len(candidates) > 1 and any(LABEL_NAMES & set(parsed(file.stem)[1]) for file in candidates):
+        raise UserError(
+            f"{where} holds {some(file.name for file in candidates)}. Give the path of one that has both "
+            f"samples and labels. {OTHER_FORMS}"
+        )
     if len(candidates) > 1:
         by_role = {role_of(file.basename): file for file in candidates}
         pair = [by_role[role].name for role in ("train", "test") if role in by_role]

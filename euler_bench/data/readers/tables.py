@@ -67,13 +67,13 @@ class Table:
         return [column for column in columns if heading_key(self.headings[column]) in headings]
 
     def column(self, name: str, key: str) -> int:
-        """Return the column that the option `key` names: by its heading, or by its place, as 3 or 3rd."""
+        """Return the column that the option `key` names: by its heading, or by its place, as 3, 3rd or -1."""
         columns = self.columns
-        found = [i for i in columns if self.headings[i] == name] or self.headed(
-            {heading_key(name)} - {""}, columns
-        )
-        if (place := re.fullmatch(r"(\d+)(st|nd|rd|th)?", name)) and int(place[1]) - 1 in columns:
-            found = sorted({int(place[1]) - 1, *found})
+        found = [i for i in columns if self.headings[i] == name]
+        if not (place := re.fullmatch(r"(-?\d+)(st|nd|rd|th)?", name)):
+            found = found or self.headed({heading_key(name)} - {""}, columns)
+        elif (column := int(place[1]) + (columns[-1] + 1 if name[0] == "-" else -1)) in columns:
+            found = sorted({column, *found})
         if len(found) > 1:
             raise self.unclear(f"{name} could mean more than one column", found, key)
         if not found:

@@ -19,6 +19,7 @@ from euler_bench.data.spec import DataSpec, option
 from euler_bench.errors import UserError
 
 _INDEX_HEADINGS = {"id", "index", "level0", "unnamed0", "imageid", "file", "filename", "path", "name"}
+_ENDS_IN_ID = re.compile(r"[\W_](id|Id|ID)$|[a-z]I[dD]$")
 _NO_FEATURES = set.union(*LABEL_HEADINGS) - {"y"}  # beside the labels, such a column would give them away
 
 
@@ -53,7 +54,10 @@ def table_parts(tables: Sequence[Table], spec: DataSpec) -> list[Part]:
     parts = table.split([column for column in columns if column != named])
     columns = [column for column in columns if not parts or column != parts.column]
     indices = _index_columns(table, columns)
-    label = _label_column(table, columns, indices, spec) if named is None else named
+    headed = next(filter(None, (table.headed(headings, columns) for headings in LABEL_HEADINGS[:2])), [])
+    label = _label_column(table, headed, columns, indices, spec) if named is None else named
+    is_declared = named is not None or bool(headed)
+    notes = () if label is None or is_declared else (f"The labels are column {table.name(label)}.",)
     unused = [column for column in {*indices, *table.headed(_NO_FEATURES, columns)} if column != label]
     features = [column for column in columns if column != label and column not in unused]
     if not features:
@@ -61,13 +65,17 @@ def table_parts(tables: Sequence[Table], spec: DataSpec) -> list[Part]:
     if not spec.skip_columns:
         _refuse_likely_index(table, features[0], columns)
     samples, labels = _numbers(table, features), None if label is None else table.labels(label)
+    if labels and not spec.skip_columns and samples.shape[1] == len(features):
+        _refuse_coded_labels(table, features, samples, labels)
     left_out = tuple(f"column {table.name(column)}" for column in sorted(unused) if table.headings[column])
     found, start = [], 0
     for each in tables:
         rows, start = slice(start, start + len(each.cells)), start + len(each.cells)
         own = labels[rows] if labels else labels_in_order(each.where, len(each.cells), spec.per_class or 1)
         coding = "" if labels else f"{len(set(own))} classes in order"
-        found.append(Part(each.where, "row", samples[rows], own, coding=coding, left_out=left_out))
+        found.append(
+            Part(each.where, "row", samples[rows], own, coding=coding, left_out=left_out, notes=notes)
+        )
     if parts is None or len(tables) == 2:  # two files say for themselves which rows are for training
         return found
     kept = {"samples": samples[parts.rows], "labels": [found[0].labels[row] for row in parts.rows]}
@@ -128,6 +136,7 @@ def _joined(train: Table, test: Table) -> Table:
 def _index_columns(table: Table, columns: list[int]) -> list[int]:
     """Return those that name or number the rows. As features, they give away the class of sorted rows."""
     indices = table.headed(_INDEX_HEADINGS, columns)
+    indices += [column for column in columns if _ENDS_IN_ID.search(table.headings[column])]
     for column in columns:
         cells, heading = table.cells[column], table.headings[column]
         if _is_packed(cells) or column in indices:
@@ -163,16 +172,30 @@ def _refuse_likely_index(table: Table, column: int, columns: list[int]) -> None:
         )
 
 
-def _label_column(table: Table, columns: list[int], indices: list[int], spec: DataSpec) -> int | None:
-    """Find it by its heading; or as the one of text; or as the first or the last, if only one could be it."""
-    found = next(filter(None, (table.headed(headings, columns) for headings in LABEL_HEADINGS[:2])), [])
-    if not found:
-        plain = [
-            column for column in columns if column not in indices and not _is_packed(table.cells[column])
-        ]
-        possible = sorted({*plain[:1], *plain[-1:], *indices, *table.headed(LABEL_HEADINGS[2], columns)})
-        found = [column for column in possible if _could_be_labels(table.cells[column], spec.per_class)]
-        found = [column for column in plain if _is_text(table.cells[column])] or found
+def _refuse_coded_labels(table: Table, features: list[int], samples: np.ndarray, labels: list[str]) -> None:
+    """Refuse a feature that is the labels under other names. Where many are, the classes are just easy."""
+    _, firsts, classes = np.unique(labels, return_index=True, return_inverse=True)
+    steady = np.flatnonzero((samples == samples[firsts][classes]).all(axis=0))
+    coded = [features[i] for i in steady if 1 < len(set(samples[firsts, i])) == len(firsts) < len(labels) / 2]
+    if 0 < len(coded) <= 2:
+        names = shlex.quote(",".join(map(table.name, coded)))
+        raise UserError(
+            f"{table.where}: column {names} has one value for each class. If it codes the labels, give "
+            f"{option('skip_columns', names)}. If it is a feature, give {option('skip_columns', 'none')}."
+        )
+
+
+def _label_column(
+    table: Table, headed: list[int], columns: list[int], indices: list[int], spec: DataSpec
+) -> int | None:
+    """Return the column that is `headed` like labels, or else the only one that could hold them."""
+    plain = [column for column in columns if column not in indices and not _is_packed(table.cells[column])]
+    hinted = table.headed(LABEL_HEADINGS[2], columns)
+    possible = sorted({*plain[:1], *plain[-1:], *indices, *hinted})
+    found = headed or [column for column in possible if _could_be_labels(table.cells[column], spec.per_class)]
+    if not headed and (texts := [column for column in plain if _is_text(table.cells[column])]):
+        rivals = [column for column in found if column in plain and _stands_apart(table, column, plain)]
+        found = sorted({*texts, *rivals})
     if len(found) > 1:
         raise table.unclear("more than one column could hold the labels", found)
     if not (found or spec.per_class):
@@ -181,7 +204,28 @@ def _label_column(table: Table, columns: list[int], indices: list[int], spec: Da
             f"{option('label_column', 'N')}; or, if the rows are in order of class, give "
             f"{option('per_class', 'N')}. {OTHER_FORMS}"
         )
+    if found and found[0] not in {*headed, *hinted} and _could_be_a_feature(table, found[0], columns):
+        raise UserError(f"{table.unclear('it may hold no labels', found)} {OTHER_FORMS}")
     return found[0] if found else None
+
+
+def _neighbour(column: int, columns: list[int]) -> int:
+    return min(columns, key=lambda other: abs(other - column) or np.inf)
+
+
+def _stands_apart(table: Table, column: int, columns: list[int]) -> bool:
+    """Whether a column of whole numbers is unlike the next, as the last of a row of pixels is not."""
+    pair = column, _neighbour(column, columns)
+    stems = {re.sub(r"[\d\W_]", "", table.headings[each]) for each in pair}
+    return len(stems) > 1 or not _is_whole(table.cells[pair[1]])
+
+
+def _could_be_a_feature(table: Table, column: int, columns: list[int]) -> bool:
+    """Whether its numbers have rare values, are mostly one value, or are the same as in the next column."""
+    cells = table.cells[column]
+    sizes = cells.value_counts()
+    is_like_the_next = set(sizes.index) == set(table.cells[_neighbour(column, columns)])
+    return not _is_text(cells) and (is_like_the_next or sizes.min() < 2 or sizes.max() > 0.75 * len(cells))
 
 
 def _could_be_labels(cells: pd.Series, per_class: int | None) -> bool:

@@ -22,6 +22,16 @@ from euler_bench.protocols.importing import Importer, is_users_file
 
 _SYSTEM_FOLDERS = ("/proc/", "/sys/", "/etc/")
 _CACHE_SUFFIXES = (".pyc", ".nbi", ".nbc")  # Python's and numba's
+_CONFIGURATION_SUFFIXES = (".json", ".yaml", ".yml")
+_WEIGHT_SUFFIXES = (
+    ".safetensors",
+    ".onnx",
+    ".h5",
+    ".hdf5",
+    ".pb",
+    ".tflite",
+    ".gguf",
+)  # read by compiled code
 _WRITING = os.O_WRONLY | os.O_TRUNC | os.O_CREAT
 _WORKING_FOLDER = "./"
 
@@ -95,6 +105,10 @@ class Watcher:
         if is_users_file(file) and Path(file).is_file():
             self._states[file] = ""  # reading it for its state is heard too
             self._states[file] = file_state(Path(file))
+            if file.endswith(_CONFIGURATION_SUFFIXES):  # a saved network's, whose weights lie beside it
+                for sibling in Path(file).parent.glob("*"):
+                    if sibling.suffix in _WEIGHT_SUFFIXES:
+                        self._note(str(sibling))
 
 
 watcher = Watcher()  # imports and audit hooks belong to the whole process
