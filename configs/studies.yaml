@@ -25,6 +25,5 @@ readings:
 # Without --full, readings run on each protocol's first splits: enough of them for 500 test images.
 brief_repeats: {ar-exp1: 1, ar-exp2: 1, ar-exp3: 1, coil20: 1, pie: 1, lfwcrop: 3}
 
-# Figure 6, on COIL-20: its values of gamma and, without --full, its number of splits.
+# Without --full, the number of splits of Figure 6.
 gamma_repeats: 4
-gammas: [0.1, 0.3, 0.5, 0.7, 0.9, 1.1, 1.3, 1.5, 1.7, 1.9]

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from euler_bench.api.calls import analyse_errors, compare, export, run, sweep, table
+    from euler_bench.api.calls import analyse_errors, compare, export, plot, run, sweep, table
     from euler_bench.api.data import load
     from euler_bench.api.result_calls import clean_records, list_runs, read_results, show_run, verify_run
     from euler_bench.classifiers.crc import CRC
@@ -51,6 +51,7 @@ __all__ = [
     "export",
     "list_runs",
     "load",
+    "plot",
     "read_results",
     "run",
     "show_run",
@@ -62,7 +63,7 @@ __all__ = [
 
 # Exports load on first use: pandas, scikit-learn and numba take seconds to import.
 _EXPORTS = {
-    "api.calls": ("analyse_errors", "compare", "export", "run", "sweep", "table"),
+    "api.calls": ("analyse_errors", "compare", "export", "plot", "run", "sweep", "table"),
     "api.data": ("load",),
     "api.result_calls": ("clean_records", "list_runs", "read_results", "show_run", "verify_run"),
     "classifiers.euler_map": ("EulerMap",),

@@ -23,6 +23,7 @@ from euler_bench.reporting.summary import Summary
 
 # In points of accuracy on one split. Another CPU or BLAS rounds differently, which can turn a near tie.
 TOLERANCE = 0.25
+_MOST_SECONDS = 10  # on one split, when the reference was made
 _IN_WORDS = f"{TOLERANCE} points (or one test image, if that is more)"
 
 
@@ -75,18 +76,20 @@ def _sample(cells: list[Summary], workspace: Workspace) -> Iterator[Summary]:
         data = built_in_protocol(name).data
         try:
             if workspace.data.catalogue(data).fingerprint == fingerprint:
-                yield from (
-                    cell for cell in cells if cell.protocol == name and not cell.chosen
-                )  # tuning is slow
+                yield from (cell for cell in cells if cell.protocol == name and not _is_slow(cell))
             else:
                 workspace.tell(f"Skipping {data.name}: this copy of it differs from the reference's.")
         except MissingDataError:
             workspace.tell(f"Skipping {data.name}: it is not present.")
 
 
+def _is_slow(cell: Summary) -> bool:
+    return bool(cell.chosen) or cell.seconds > _MOST_SECONDS * len(cell.accuracies)
+
+
 def _cell(summary: Summary) -> Cell:
     protocol, method = built_in_protocol(summary.protocol), built_in_method(summary.method)
-    return apply_settings([Cell(protocol, cast(Preprocess, summary.preprocess), method)], summary.point)[0]
+    return apply_settings([Cell(protocol, cast(Preprocess, summary.preprocess), method)], summary.settings)[0]
 
 
 def _compare(expected: Summary, result: Result) -> list[object]:

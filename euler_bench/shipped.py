@@ -7,3 +7,6 @@ _ROOT = PACKAGE / "_shipped" if (PACKAGE / "_shipped").is_dir() else PACKAGE.par
 
 CONFIGS = _ROOT / "configs"
 REFERENCE = _ROOT / "results" / "reference"
+
+# Each output format, with the suffix under which a table is saved in it. `tabular` is not saved.
+FORMATS = {"text": ".txt", "markdown": ".md", "csv": ".csv", "json": ".json", "latex": ".tex", "tabular": ""}

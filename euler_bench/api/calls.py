@@ -3,31 +3,31 @@
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from euler_bench.api.computing import (
-    Computed,
-    compute_protocols,
-    compute_sweep,
-    compute_tables,
-    reference_tables,
-    table_cells,
-)
+from euler_bench.api.computing import Computed, compute_tables, conclude, reference_tables
+from euler_bench.api.data import find_protocols, take_data_options
 from euler_bench.api.frames import from_frame, to_frame
-from euler_bench.api.keywords import conclude, parse_call, quoted_call, take_view
 from euler_bench.api.options import Options, plain
+from euler_bench.api.plans import paper_plans, run_plan
+from euler_bench.api.quoting import quoted_call
 from euler_bench.api.saving import save_table
-from euler_bench.errors import MissingDataError, UserError
-from euler_bench.experiments.sweep import checked_axes
+from euler_bench.errors import UserError
 from euler_bench.protocols.documents import suggestion, validate
+from euler_bench.protocols.paper import ALL_PAPERS
+from euler_bench.protocols.plan import Plan
+from euler_bench.protocols.protocol import Protocol
 from euler_bench.reporting.comparisons import compared_summaries, unpaired_methods
-from euler_bench.reporting.formats import FORMATS
+from euler_bench.reporting.formats import render, render_scores
 from euler_bench.reporting.mistakes import Errors
-from euler_bench.reporting.remarks import remarks
 from euler_bench.reporting.summary import Comparison, Measured, rows_of
-from euler_bench.reporting.table import View, protocol_table
+from euler_bench.reporting.table import Table, View, measured_table
+from euler_bench.shipped import FORMATS
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 def run(data: Any, **keywords: Any) -> pd.DataFrame:
@@ -40,44 +40,57 @@ def run(data: Any, **keywords: Any) -> pd.DataFrame:
     and `set={"gamma": 1}`. `methods` and `add_methods` take names and scikit-learn estimators, in a list or
     in a dict by label. Only what is not yet stored under `out` is computed; `out=None` stores nothing.
     """
-    protocols, options, view = parse_call("run", [data], keywords)
-    return _finish(compute_protocols(protocols, options), view, options)
+    protocols, options = _parse_call("run", [data], keywords)
+    return _finish(compute_tables([run_plan(protocols, options)], options), options)[1]
 
 
 def sweep(data: Any, values: Mapping[str, Sequence[Any]], **keywords: Any) -> pd.DataFrame:
-    """As `run`, at each point of a grid such as `{"gamma": [0.5, 1]}`. The plot is saved under `out`."""
-    (protocol, *others), options, view = parse_call("sweep", [data, plain(values)], keywords)
-    if others:
-        raise UserError("A sweep takes one protocol or data set.")
-    return _finish(compute_sweep(protocol, checked_axes(plain(values)), options), view, options)
+    """Do as `run` does at each point of a grid such as `{"gamma": [0.5, 1]}`, and save its plot."""
+    grid = plain(values)
+    if not (
+        isinstance(grid, dict) and grid and all(isinstance(each, list) and each for each in grid.values())
+    ):
+        raise UserError("Say what to vary, with a list of values for each name, as in {'gamma': [0.5, 1]}.")
+    protocols, options = _parse_call("sweep", [data, grid], keywords)
+    return _finish(compute_tables([run_plan(protocols, options, grid)], options), options)[1]
 
 
-def table(results: pd.DataFrame | str | int, format: str = "text", **keywords: Any) -> str:
-    """Mean ± deviation over the splits, as text, markdown, latex, tabular, csv or json.
+def table(results: pd.DataFrame | str | int | Path, format: str = "text", **keywords: Any) -> str:
+    """Return mean ± deviation over the splits, as text, markdown, latex, tabular, csv or json.
 
-    It takes `transpose`, `show`, `stats` and `no_paper`. In place of a DataFrame, name a table, such as 5 or
-    "baselines": it then takes the options of `run` too, or `reference=True`.
+    It takes `transpose`, `show`, `stats`, `no_paper`, `caption` and `label`. In place of a DataFrame, name a
+    table or a paper, such as 5, "baselines" or "review.yaml". It then takes the options of `run` too, or
+    `reference=True`.
     """
     if format not in FORMATS:
         raise UserError(f"There is no format '{format}'. {suggestion(str(format), FORMATS)}")
-    render = FORMATS[format][1]
-    if not isinstance(results, str | int):
-        return render([protocol_table(from_frame(results)).seen_as(validate(View, keywords, ""))])
-    command = quoted_call("table", [results], keywords)
-    view, reference = take_view(keywords), keywords.pop("reference", False)
-    options = Options.of(keywords | {"command": command})
-    cells = table_cells([str(results)], options)
-    if reference:
-        return render([each.seen_as(view) for each in reference_tables(cells, options)])
-    (computed,) = compute_tables(cells, options)
-    if not computed.table.cells:
-        raise MissingDataError(" ".join(remarks(computed.results)))
-    _finish(computed, view, options)
-    return render([computed.table.seen_as(view)])
+    plans, tables = _tables("table", results, keywords)
+    if isinstance(results, str) and results == ALL_PAPERS:
+        return render_scores(plans, tables, format)
+    return render(tables, format)
+
+
+def plot(results: pd.DataFrame | str | Path, **keywords: Any) -> "Figure":
+    """Return the Matplotlib figure of a sweep, or of any table that varies a setting.
+
+    It takes what `table` does, apart from the format.
+    """
+    from euler_bench.reporting.table_plot import plot_table  # slow: imports Matplotlib
+
+    figures = {
+        each.name: figure for each in _tables("plot", results, keywords)[1] if (figure := plot_table(each))
+    }
+    if not figures:
+        raise UserError("No setting varies in these results, so there is nothing to plot. Use sweep().")
+    if len(figures) > 1:
+        raise UserError(
+            f"That makes {len(figures)} plots. table() saves each in the figures folder under `out`."
+        )
+    return figures.popitem()[1]
 
 
 def compare(frame: pd.DataFrame) -> pd.DataFrame:
-    """Each `method`'s accuracy minus that of each earlier one (`against`) on the same splits, in points."""
+    """Return each `method`'s accuracy minus that of each earlier one (`against`) on the same splits."""
     measured = from_frame(frame)
     if not any(each.records for each in measured):
         raise UserError("These rows have lost their records. Use the DataFrame of run() or read_results().")
@@ -100,13 +113,13 @@ def compare(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def analyse_errors(data: Any, **keywords: Any) -> Errors:
-    """Where methods go wrong, as the DataFrames `predictions`, `classes`, `conditions` and `confusion`.
+    """Return the mistakes, as the DataFrames `predictions`, `classes`, `conditions` and `confusion`.
 
     It takes what `run` does. The tables and pictures are saved under `out`.
     """
     from euler_bench.api.error_analysis import find_errors  # slow: imports Matplotlib
 
-    protocols, options, _ = parse_call("analyse_errors", [data], keywords)
+    protocols, options = _parse_call("analyse_errors", [data], keywords)
     errors, results = find_errors(protocols, options)
     conclude(results, errors and errors.predictions)
     assert errors is not None
@@ -117,15 +130,37 @@ def export(data: Any, to: str | Path, **keywords: Any) -> None:
     """Write the splits and features that `run` would use, given the same options, to a .mat or .npz file."""
     from euler_bench.api.exporting import export_splits  # slow: imports SciPy
 
-    protocols, options, _ = parse_call("export", [data], keywords | {"out": None})
+    protocols, options = _parse_call("export", [data], keywords | {"out": None})
     export_splits(protocols, Path(to).expanduser(), options)
 
 
-def _finish(computed: Computed, view: View, options: Options) -> pd.DataFrame:
-    save_table(computed, view, options.workspace.out)
-    present = [result for result in computed.results if not result.missing]
-    frame = to_frame(
-        Measured(cell, result.records) for cell, result in zip(computed.table.cells, present, strict=True)
-    )
-    conclude(computed.results, frame)
-    return frame
+def _parse_call(
+    function: str, arguments: Sequence[Any], keywords: dict[str, Any]
+) -> tuple[list[Protocol], Options]:
+    """The first of the `arguments` is the data."""
+    command = quoted_call(function, arguments, keywords)
+    data_options, splits = take_data_options(keywords), keywords.pop("splits", None)
+    options = Options.of(keywords | {"command": command})
+    return find_protocols(arguments[0], data_options, splits), options
+
+
+def _tables(function: str, results: Any, keywords: dict[str, Any]) -> tuple[list[Plan], list[Table]]:
+    """Return the table of a DataFrame, or the tables that a name stands for, with their plans."""
+    if not isinstance(results, str | int | Path):
+        return [], [measured_table(from_frame(results)).seen_as(validate(View, keywords, ""))]
+    command, is_stored = quoted_call(function, [results], keywords), keywords.pop("reference", False)
+    options = Options.of(keywords | {"command": command})
+    plans = paper_plans([str(results)], options)
+    if is_stored:
+        return plans, reference_tables(plans, options)
+    return plans, _finish(compute_tables(plans, options), options)[0]
+
+
+def _finish(computed: Sequence[Computed], options: Options) -> tuple[list[Table], pd.DataFrame]:
+    """Save the tables, and return them with all their rows."""
+    tables = [save_table(each, options.workspace.out) for each in computed]
+    results = [result for each in computed for result in each.experiment.results]
+    cells = [cell for each in computed for cell in each.table.cells if not cell.is_claimed]
+    frame = to_frame(map(Measured, cells, (result.records for result in results if not result.missing)))
+    conclude(results, frame, needs_all_data=not cells)
+    return tables, frame

@@ -13,6 +13,7 @@ from euler_bench.data import loading
 from euler_bench.data.dataset import Dataset
 from euler_bench.data.known.sets import KNOWN_SETS
 from euler_bench.data.spec import DataSpec, InMemory, flag
+from euler_bench.data.wording import distinct
 from euler_bench.errors import UserError
 from euler_bench.protocols.documents import is_yaml, suggestion
 from euler_bench.protocols.protocol import (
@@ -25,8 +26,8 @@ from euler_bench.protocols.protocol import (
 )
 
 # The keywords on how to read a user's own data, with their keys in a `data:` block.
-_READING = {key: key for key in DataSpec.model_fields if key not in ("name", "path")}
-_READING["test_data"] = "test_path"
+_DATA_KEYS = {key: key for key in DataSpec.model_fields if key not in ("name", "path")}
+_DATA_KEYS["test_data"] = "test_path"
 
 
 def load(data: Any, **options: Any) -> Dataset:
@@ -35,48 +36,45 @@ def load(data: Any, **options: Any) -> Dataset:
     The result has `images` (n, height, width) in [0, 1]; `labels`, which index `classes`; and `names`, which
     say where each image came from. It takes `data_dir`, and the command's options on reading data.
     """
-    reading = take_reading_options(options)
-    return loading.load(find_spec(data, reading), Options.of(options).workspace.data_dir)
+    data_options = take_data_options(options)
+    return loading.load(find_spec(data, data_options), Options.of(options).workspace.data_dir)
 
 
-def take_reading_options(options: dict[str, Any]) -> dict[str, Any]:
+def take_data_options(options: dict[str, Any]) -> dict[str, Any]:
     """Remove them from `options`, and return those that are given, as a `data:` block has them."""
-    values = {key: options.pop(word) for word, key in _READING.items() if word in options}
+    values = {key: options.pop(word) for word, key in _DATA_KEYS.items() if word in options}
     return {key: value for key, value in values.items() if value not in (None, False, ())}
 
 
-def find_spec(data: Any, reading: Mapping[str, Any]) -> DataSpec:
+def find_spec(data: Any, data_options: Mapping[str, Any]) -> DataSpec:
     if not isinstance(data, str | os.PathLike):
-        return _in_memory(data, reading)
+        return _in_memory(data, data_options)
     if _names_a_protocol(data):
-        return checked_spec(find_protocol(str(data)).data.model_dump(exclude_defaults=True) | dict(reading))
+        return checked_spec(
+            find_protocol(str(data)).data.model_dump(exclude_defaults=True) | dict(data_options)
+        )
     if isinstance(data, str) and data.lower() in KNOWN_SETS:
-        return checked_spec({"name": data.lower(), **reading})
+        return checked_spec({"name": data.lower(), **data_options})
     if isinstance(data, str) and not Path(data).expanduser().exists():
         raise UserError(f"{data} is neither a file, a folder nor a known set. {suggestion(data, KNOWN_SETS)}")
-    return checked_spec({"path": data, **reading})
+    return checked_spec({"path": data, **data_options})
 
 
-def find_protocols(data: Any, reading: Mapping[str, Any], splits: Any = None) -> list[Protocol]:
+def find_protocols(data: Any, data_options: Mapping[str, Any], splits: Any = None) -> list[Protocol]:
     """`data` is one of what `euler_bench.run` takes, a list of those, or a dict of them by label."""
     if isinstance(data, Mapping):
-        protocols = [_labelled(_protocol(each, reading), str(label)) for label, each in data.items()]
+        protocols = [_labelled(_protocol(each, data_options), str(label)) for label, each in data.items()]
     else:
-        protocols = [_protocol(each, reading) for each in (data if _is_several(data) else [data])]
-        held = [number for number, each in enumerate(protocols) if isinstance(each.data, InMemory)]
-        for number in held if len(held) > 1 else ():
-            protocols[number] = _labelled(protocols[number], f"data {number + 1}")
+        protocols = [_protocol(each, data_options) for each in (data if _is_several(data) else [data])]
+        if sum(isinstance(each.data, InMemory) for each in protocols) > 1:
+            protocols = [
+                _labelled(each, f"data {number}") if isinstance(each.data, InMemory) else each
+                for number, each in enumerate(protocols, 1)
+            ]
     if not protocols:
         raise UserError("Name a protocol, such as digits, or give data of your own.")
-    by_name: dict[str, Protocol] = {}
-    for protocol in protocols:
-        if by_name.setdefault(protocol.name, protocol) != protocol:
-            raise UserError(
-                f"Two protocols are named '{protocol.name}'. Give one another `name:` in a YAML file or, "
-                "from Python, pass a dict of them by label."
-            )
     if splits is None:
-        return list(by_name.values())
+        return distinct(protocols)
     # The description and the note speak of the protocol's own split.
     changes: dict[str, Any] = {
         "split": _split_rule(splits),
@@ -85,7 +83,7 @@ def find_protocols(data: Any, reading: Mapping[str, Any], splits: Any = None) ->
         "note": "",
         "method_notes": {},
     }
-    return [protocol.model_copy(update=changes) for protocol in by_name.values()]
+    return [protocol.model_copy(update=changes) for protocol in distinct(protocols)]
 
 
 def _labelled(protocol: Protocol, label: str) -> Protocol:
@@ -116,31 +114,31 @@ def _names_a_protocol(data: Any) -> bool:
     return is_yaml(str(data)) or (isinstance(data, str) and data.lower() in PROTOCOLS.names())
 
 
-def _protocol(data: Any, reading: Mapping[str, Any]) -> Protocol:
+def _protocol(data: Any, data_options: Mapping[str, Any]) -> Protocol:
     if isinstance(data, str | os.PathLike) and _names_a_protocol(data):
-        if reading:
-            key = next(iter(reading))
+        if data_options:
+            key = next(iter(data_options))
             raise UserError(f"{flag(key)} goes with --data PATH. In a protocol file, set data.{key} instead.")
         return find_protocol(str(data))
     if isinstance(data, str) and not Path(data).expanduser().exists():
         return find_protocol(data)  # which names the nearest
-    spec = find_spec(Path(data) if isinstance(data, str) else data, reading)
+    spec = find_spec(Path(data) if isinstance(data, str) else data, data_options)
     label = (spec.path and spec.path.resolve().name) or "data"
     return Protocol(name=label, label=label, data=spec)
 
 
-def _in_memory(data: Any, reading: Mapping[str, Any]) -> DataSpec:
+def _in_memory(data: Any, data_options: Mapping[str, Any]) -> DataSpec:
     from euler_bench.data.collection import refreshed
     from euler_bench.data.own import check_own, own_dataset
     from euler_bench.data.readers.memory import read_memory
 
-    spec = checked_spec(reading, InMemory)
+    spec = checked_spec(data_options, InMemory)
     if not isinstance(data, Dataset):
         collection = read_memory(data if isinstance(data, Sequence) else [data], spec)
         check_own(collection, spec)
         data = own_dataset(collection)
-    elif reading:
-        raise UserError(f"Give {next(iter(reading))} to load(), since this data has been read already.")
+    elif data_options:
+        raise UserError(f"Give {next(iter(data_options))} to load(), since this data has been read already.")
     else:
         data = refreshed(data)
     return spec.model_copy(update={"identity": (data.catalogue.fingerprint, *data.classes), "dataset": data})

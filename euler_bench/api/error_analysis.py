@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from euler_bench.api.computing import compute_protocols
+from euler_bench.api.computing import compute_tables
 from euler_bench.api.options import Options
+from euler_bench.api.plans import run_plan
 from euler_bench.api.saving import save
 from euler_bench.data.dataset import Dataset
 from euler_bench.data.limits import check_limit
@@ -36,7 +37,7 @@ def find_errors(protocols: Sequence[Protocol], options: Options) -> tuple[Errors
         raise UserError("Errors are analysed for one protocol and one training size at a time.")
     dataset = options.workspace.data.dataset(protocols[0].data)
     check_limit(protocols[0].name, len(dataset.classes), MAX_CLASSES, "classes", "Analyse a part of it.")
-    experiment = compute_protocols(protocols, options).experiment
+    experiment = compute_tables([run_plan(protocols, options)], options)[0].experiment
     cells = {
         (result.cell.protocol.name, result.cell.preprocess, result.cell.method.as_named): result
         for result in experiment.results

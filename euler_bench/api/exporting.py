@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import scipy.io
 
-from euler_bench.api.computing import protocol_cells, sized_cells
 from euler_bench.api.options import Options
+from euler_bench.api.plans import cells_of, run_plan
 from euler_bench.data.dataset import Dataset
 from euler_bench.data.limits import check_limit
 from euler_bench.errors import UserError
@@ -34,7 +34,7 @@ def export_splits(protocols: Sequence[Protocol], path: Path, options: Options) -
     protocol = protocols[0].model_copy(update={"methods": (built_in_method("nn"),)})  # any would do
     if path.resolve() in [each.resolve() for each in protocol.data.paths]:
         raise UserError(f"--to {path} is the data itself. Choose another name.")
-    cells = [cell for _, cell in sized_cells(protocol_cells([protocol], options), options)]
+    (cells,) = cells_of([run_plan([protocol], options)], options)
     dataset, planner = options.workspace.data.dataset(protocol.data), Planner()
     splits = [(cell, split) for cell in cells for split in planner.splits(cell, dataset.catalogue)]
     count = dataset.samples.size + sum(_values(cell, split, dataset) for cell, split in splits)
@@ -72,7 +72,7 @@ def _entry(cell: Cell, split: Split, dataset: Dataset, kind: str) -> dict[str, A
     ).take()
     first = FIRST_INDEX[kind]
     return {
-        "id": SplitId.of(cell, dataset.catalogue, split).spelt(kind),
+        "id": SplitId.of(cell, dataset.catalogue, split).text(kind),
         "preprocess": cell.preprocess,
         "repeat": split.repeat,
         "train": split.train + first,

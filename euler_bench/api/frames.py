@@ -1,21 +1,33 @@
 """Results as a DataFrame with a row for each split, and such a DataFrame as cells again."""
 
-import statistics
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 
 from euler_bench.errors import UserError
 from euler_bench.experiments.hashing import digest
 from euler_bench.experiments.record import Record
+from euler_bench.experiments.settings import SPLIT_KEYS
 from euler_bench.protocols.splits import LISTED
-from euler_bench.reporting.summary import Measured, Summary, mean_times
-from euler_bench.reporting.wording import spelt
+from euler_bench.reporting.summary import Measured, Summary, mean_figures, split_figures
+from euler_bench.reporting.wording import settings_text
 
 _NAMES = ("protocol", "preprocess", "method")
 _FIGURES = ("accuracy", "fit_seconds", "predict_seconds")
 _COLUMNS = (*_NAMES, "repeat", "n_train", "n_test", *_FIGURES)
+_OUTCOMES = ("class_mean", "dimensions_used", "threads", "abstained", "unconverged", "max_gap", "created")
+_SIZES = {
+    "train_per_class": int,
+    "train_fraction": float,
+    LISTED: str,
+    "n_train": int,
+}  # the best heading first
+_NO_SETTINGS = {*_COLUMNS, *_OUTCOMES, *_SIZES, "settings", "parameters", "record"}
+
+Row = dict[str, Any]
 
 
 class RecordKey(str):
@@ -41,27 +53,18 @@ def _method(cell: Summary) -> str:
     return cell.method_as_named or cell.method
 
 
-def _row(heading: Summary, record: Record) -> dict[str, Any]:
+def _row(heading: Summary, record: Record) -> Row:
     names = (heading.protocol, heading.preprocess, _method(heading), record.repeat)
-    figures = (
-        len(record.train),
-        len(record.test),
-        record.accuracy,
-        record.fit_seconds,
-        record.predict_seconds,
-    )
-    row = dict(zip(_COLUMNS, names + figures, strict=True)) | (record.quota or {})
+    row = dict(zip(_COLUMNS, names, strict=False)) | split_figures(record) | (record.quota or {})
     if record.corruption:
         row |= {"corruption": record.corruption["kind"], "level": record.corruption["level"]}
     row |= heading.point
     unlisted = {key: value for key, value in heading.settings.items() if key not in (*row, "repeats", "seed")}
     return row | {
-        "class_mean": record.class_mean,
         "seed": record.seed,
-        "settings": spelt(unlisted),
-        "parameters": spelt(record.resolved_parameters),
+        "settings": settings_text(unlisted),
+        "parameters": settings_text(record.resolved_parameters),
         "dimensions_used": record.dimensions,
-        "threads": record.threads,
         "abstained": len(record.abstained),
         "unconverged": len(record.unconverged),
         "max_gap": record.max_gap,
@@ -70,40 +73,66 @@ def _row(heading: Summary, record: Record) -> dict[str, Any]:
 
 
 def from_frame(frame: pd.DataFrame) -> list[Measured]:
-    """Rows that have lost their records, as in a CSV file, give accuracies without notes or tests."""
+    """Return its cells. Rows that have lost their records, as in a CSV file, give no notes or tests."""
     if not isinstance(frame, pd.DataFrame) or not len(frame) or {*_NAMES, "accuracy"} - set(frame.columns):
         raise UserError(f"Give a DataFrame as run() returns it, with rows, {', '.join(_NAMES)} and accuracy.")
     rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
-    sizes: dict[str, set[Any]] = {}
+    for protocol_rows in _grouped(rows, "protocol"):
+        _set_sizes(protocol_rows)
+    varied = [key for each in _grouped(rows, *_NAMES, "point") for key in _varied_columns(each)]
     for row in rows:
-        sizes.setdefault(row["protocol"], set()).add(
-            row.get(LISTED) or row.get("n_train")
-        )  # given splits may differ in size
-    groups: dict[str, list[dict[str, Any]]] = {}
+        if isinstance(key := row.get("record"), RecordKey):
+            row["point"] = {k: v for k, v in key.heading.point.items() if k not in SPLIT_KEYS} | row["point"]
+        else:
+            row["point"] = {key: row[key] for key in varied if row[key] is not None} | row["point"]
+    return list(map(_cell, _grouped(rows, *_NAMES, "point")))
+
+
+def _grouped(rows: Sequence[Row], *columns: str) -> list[list[Row]]:
+    groups: dict[str, list[Row]] = {}
     for row in rows:
-        row["point"] = _point(row, len(sizes[row["protocol"]] - {None}) > 1)
-        groups.setdefault(repr([row[key] for key in (*_NAMES, "point")]), []).append(row)
-    return list(map(_cell, groups.values()))
+        groups.setdefault(repr([row[column] for column in columns]), []).append(row)
+    return list(groups.values())
 
 
-def _point(row: dict[str, Any], sizes_differ: bool) -> dict[str, Any]:
-    point = row["record"].heading.point if isinstance(row.get("record"), RecordKey) else {}
-    if not sizes_differ:
-        return point
-    for key, kind in (("train_per_class", int), ("train_fraction", float), (LISTED, str), ("n_train", int)):
-        if row.get(key) is not None:
-            return point | {key: kind(row[key])}
-    return point
+def _set_sizes(rows: Sequence[Row]) -> None:
+    """Start the point of each of one protocol's rows with its training size, if the sizes differ.
+
+    Equal sizes get one heading, however each was asked for.
+    """
+    headings: dict[Any, Row] = {}
+    for row in rows:
+        held = row.get("record")
+        known = row | (held.record.quota or {}) if isinstance(held, RecordKey) else row
+        heading = next(({k: kind(known[k])} for k, kind in _SIZES.items() if known.get(k) is not None), {})
+        # Given splits may differ in size.
+        row["point"] = headings.setdefault(row.get(LISTED) or row.get("n_train") or repr(heading), heading)
+    if sum(map(bool, headings.values())) < 2:
+        for row in rows:
+            row["point"] = {}
 
 
-def _cell(rows: Sequence[dict[str, Any]]) -> Measured:
+def _varied_columns(rows: Sequence[Row]) -> list[str]:
+    """Return the columns that tell apart the experiments in one method's rows, such as a sweep's values."""
+    experiments = max(Counter(row.get("repeat") for row in rows).values())
+    settings = [key for key in rows[0] if key not in _NO_SETTINGS and not str(key).startswith("Unnamed")]
+    return [key for key in settings if 1 < len({repr(row[key]) for row in rows}) <= experiments]
+
+
+def _held_record(row: Row) -> RecordKey | None:
+    """Return its record, unless its accuracy has been changed by more than rounding."""
+    key = row.get("record")
+    if isinstance(key, RecordKey):
+        exact = key.record.accuracy
+        if row["accuracy"] in (exact, *(np.round(exact, digits) for digits in range(15))):
+            return key
+    return None
+
+
+def _cell(rows: Sequence[Row]) -> Measured:
     rows = list({row.get("record") or number: row for number, row in enumerate(rows)}.values())
     protocol, step, method = (str(rows[0][column]) for column in _NAMES)
-    held = [
-        key
-        for row in rows
-        if isinstance(key := row.get("record"), RecordKey) and key.record.accuracy == row["accuracy"]
-    ]
+    held = list(filter(None, map(_held_record, rows)))
     repeats = [row["repeat"] for row in rows if row.get("repeat")]
     if len(set(repeats)) < len(repeats) or len({_experiment(key.record) for key in held}) > 1:
         raise UserError(
@@ -112,17 +141,10 @@ def _cell(rows: Sequence[dict[str, Any]]) -> Measured:
             "settings, parameters or created; or give each another name in the method column. Of stored "
             "results, read_results(out, NAME) gives one run's."
         )
-    names: dict[str, Any] = {
-        "protocol": protocol,
-        "preprocess": step,
-        "method": method,
-        "point": rows[0]["point"],
-    }
+    names: Row = {"protocol": protocol, "preprocess": step, "method": method, "point": rows[0]["point"]}
     if len(held) < len(rows):
-        return Measured(
-            Summary(**names, **_figures(rows), protocol_label=protocol, method_label=method, fingerprint=""),
-            (),
-        )
+        names |= {"protocol_label": protocol, "method_label": method, "corruption": rows[0].get("corruption")}
+        return Measured(Summary(**names, **mean_figures(rows)), ())
     heading = held[0].heading
     if protocol != heading.protocol:
         names["protocol_label"] = protocol
@@ -135,21 +157,6 @@ def _cell(rows: Sequence[dict[str, Any]]) -> Measured:
 
 
 def _experiment(record: Record) -> str:
-    """Equal for the repeats of one cell."""
+    """Return a digest that is equal for the repeats of one cell."""
     fields = {"fingerprint", "seed", "preprocessing", "corruption", "recipe", "code"}
     return digest(record.model_dump(mode="json", include=fields))
-
-
-def _figures(rows: Sequence[dict[str, Any]]) -> dict[str, Any]:
-    accuracies = [float(row["accuracy"]) for row in rows if row["accuracy"] is not None]
-    times = [(row.get("fit_seconds"), row.get("predict_seconds"), row.get("n_test") or 1) for row in rows]
-    return {
-        "accuracies": accuracies,
-        "class_means": [row["class_mean"] for row in rows if row.get("class_mean") is not None],
-        "mean": statistics.fmean(accuracies) if accuracies else None,
-        "std": statistics.stdev(accuracies) if len(accuracies) > 1 else None,
-        "n_train": rows[0].get("n_train"),
-        "n_test": rows[0].get("n_test"),
-        "threads": sorted({int(row["threads"]) for row in rows if row.get("threads")}),
-        **mean_times(times),
-    }

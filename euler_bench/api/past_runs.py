@@ -85,8 +85,9 @@ def unused_records(out: Path, delete: bool = False) -> list[dict[str, Any]]:
         path for path in out.glob("records/*.json") if path.stem not in used and _KEY.fullmatch(path.stem)
     ]
     rows = sorted((_describe_record(path, out) for path in paths), key=lambda row: list(row.values()))
-    for path in paths if delete else ():
-        path.unlink()
+    if delete:
+        for path in paths:
+            path.unlink()
     return rows
 
 

@@ -27,7 +27,7 @@ def list_runs(out: str | Path = "results") -> pd.DataFrame:
 def show_run(name: str, out: str | Path = "results", **view: Any) -> str:
     """A run's table, its command and the source of your own methods. It takes the view options of `table`."""
     run = find_run(folder := Path(out).expanduser(), name)
-    return "\n".join(filter(None, [formats.text(shown_run(folder, run, view)), describe(run)]))
+    return "\n".join(filter(None, [formats.render(shown_run(folder, run, view)), describe(run)]))
 
 
 def verify_run(name: str, out: str | Path = "results", **keywords: Any) -> list[str]:

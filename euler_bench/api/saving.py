@@ -28,8 +28,9 @@ def save(experiment: Experiment, out: Path, files: Files) -> Run:
     return run
 
 
-def save_table(computed: Computed, view: View, out: Path | None) -> Table:
-    """Returns the table as it was saved. Views of it that were saved before are brought up to date."""
+def save_table(computed: Computed, out: Path | None) -> Table:
+    """Return the table as it was saved. Views of it that were saved before are brought up to date."""
+    view = computed.table.view
     table = computed.table.seen_as(view)
     if out is None or not table.cells:
         return table
@@ -55,14 +56,17 @@ def _viewed(computed: Computed, view: View, command: str) -> tuple[Experiment, F
         "no-paper": table.cells != computed.table.cells,
     }
     words = [*computed.experiment.words, *(word for word, changed in changes.items() if changed)]
-    heading = {key: getattr(table, key) for key in ("name", "title", "names_preprocess", "notes", "view")}
+    heading = {
+        key: getattr(table, key) for key in ("name", "title", "names_preprocess", "notes", "cite", "view")
+    }
 
     def files(name: str) -> dict[str, str | bytes]:
-        saved: dict[str, str | bytes] = {**formats.files(table, name)}
-        if computed.axes and any(result.records for result in computed.results):
-            from euler_bench.reporting import plots, sweep  # slow: they import Matplotlib
+        saved = formats.files(table, name)
+        if any(cell.point for cell in table.cells) and view.show == "accuracy":
+            from euler_bench.reporting import plots, table_plot  # slow: they import Matplotlib
 
-            saved |= plots.files(sweep.sweep_figure(table, computed.axes), name)
+            if figure := table_plot.plot_table(table):
+                saved |= plots.files(figure, name)
         return saved
 
     return replace(computed.experiment, words=words, command=command, table=heading), files

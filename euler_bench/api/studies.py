@@ -3,19 +3,21 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
 import euler_bench.numerics.threads  # noqa: F401  (loads the libraries whose threads are to be limited)
-from euler_bench.api.computing import table_cells
+from euler_bench.api.naming import method_words
 from euler_bench.api.options import Options
+from euler_bench.api.plans import cells_of, paper_plans
 from euler_bench.api.saving import save
 from euler_bench.errors import UserError
 from euler_bench.experiments.progress import tell
 from euler_bench.experiments.runs import Experiment, without
 from euler_bench.protocols.documents import suggestion
-from euler_bench.protocols.paper import table_shapes
+from euler_bench.protocols.paper import EULER_PAPER
 from euler_bench.reporting import plots
 from euler_bench.studies.evidence import Evidence
 from euler_bench.studies.figures import FIGURES
@@ -52,19 +54,16 @@ def draw_figures(names: Sequence[str], evidence: Evidence, options: Options) -> 
 
 
 def write_report(evidence: Evidence, options: Options, faces: bool) -> list[Path]:
-    """Returns the paths of the page and of the Markdown."""
-    shapes = {
-        name: shape
-        for name, shape in table_shapes().items()
-        if shape.in_paper or name == "baselines" or (evidence.full and name in _LONGER_TABLES)
-    }
-    # The evidence applies --repeats, as a limit.
-    tables = table_cells(list(shapes), options.model_copy(update={"repeats": None}))
+    """Write it, and return the paths of the page and of the Markdown."""
+    plans = paper_plans([EULER_PAPER, "baselines", *(_LONGER_TABLES if evidence.full else ())], options)
+    groups = cells_of(
+        plans, options.model_copy(update={"repeats": None})
+    )  # the evidence applies it, as a limit
+    tables = {plan.name: cells for plan, cells in zip(plans, groups, strict=True)}
     document = build_report(
         evidence, Request(tables, faces, _shareable_command(options, evidence.full, faces))
     )
-    usual = [method for shape in shapes.values() for method in shape.methods]
-    added = options.method_words([cell for cells in tables.values() for cell in cells], usual)
+    added = method_words(list(chain(*groups)), [method for plan in plans for method in plan.methods], options)
     words = ["report", *added, *_variant(options, full=evidence.full, faces=faces)]
     run = save(
         Experiment(words, options.command, evidence.results), _out(options), partial(report_files, document)

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from euler_bench.errors import MissingDataError, UserError
+from euler_bench.errors import MethodError, MissingDataError, UserError
 
 # Each is `module:command` within this package.
 _COMMANDS = {
@@ -55,7 +55,9 @@ class _Commands(click.Group):
             message, status = "Interrupted. Run the same command to go on from here.", Exit.INTERRUPTED
         except UserError as error:
             message = f"Error: {error}"
-            status = Exit.DATA_MISSING if isinstance(error, MissingDataError) else Exit.ERROR
+            status = {MissingDataError: Exit.DATA_MISSING, MethodError: Exit.METHOD_FAILED}.get(
+                type(error), Exit.ERROR
+            )
         except OSError as error:
             message, status = f"Error: {error}", Exit.ERROR
         except MemoryError:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from euler_bench.cli.data_options import reading_options
+from euler_bench.cli.data_options import file_options
 from euler_bench.cli.options import data_dir_option, take_options
 from euler_bench.errors import UserError
 
@@ -21,7 +21,7 @@ def data() -> None:
 @data.command()
 @click.argument("name", metavar="NAME|PATH", required=False)
 @click.option("--data", "path", metavar="PATH", help="The same as giving the path.")
-@reading_options
+@file_options
 @data_dir_option
 @click.option(
     "--out",
@@ -34,7 +34,8 @@ def check(name: str | None, path: str | None, **given: Any) -> None:
 
     Give a known set (ar, coil20, …), a protocol, or the path of your own folder, archive, CSV or array file.
     """
-    from euler_bench.api.data import find_spec, take_reading_options
+    from euler_bench.api.data import find_spec, take_data_options
+    from euler_bench.cli.output import print_text
     from euler_bench.data.contact_sheet import contact_sheet
     from euler_bench.data.inspection import inspect, summary
     from euler_bench.data.readers.files import CONTACT_SHEET_PREFIX
@@ -42,14 +43,14 @@ def check(name: str | None, path: str | None, **given: Any) -> None:
 
     if (name is None) == (path is None):
         raise click.UsageError("Give one data set: a name or a path.")
-    spec, options = find_spec(name or str(path), take_reading_options(given)), take_options(given)
+    spec, options = find_spec(name or str(path), take_data_options(given)), take_options(given)
     inspection, out = inspect(spec, options.workspace.data_dir), options.workspace.out
-    click.echo(summary(inspection))
+    print_text(summary(inspection) + "\n")
     if out and not spec.vectors:
         words = (CONTACT_SHEET_PREFIX + (spec.name or spec.paths[0].resolve().name),)
         experiment = Experiment(words, options.command, more=inspection.dataset.catalogue.fingerprint)
         run = experiment.save(out, lambda stem: {f"{stem}.png": contact_sheet(inspection.dataset)})
-        click.echo(f"contact sheet {out / run.name}.png")
+        print_text(f"contact sheet {out / run.name}.png\n")
     if inspection.fault:
         raise inspection.fault
 

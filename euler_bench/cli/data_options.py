@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 # Each is a field of DataSpec.
-_READING: dict[str, dict[str, Any]] = {
+_FILE_OPTIONS: dict[str, dict[str, Any]] = {
     "size": {"metavar": "HxW", "help": "Shrink every image to this height and width."},
     "label_pattern": {"metavar": "REGEX", "help": "Its first group, found in a file's name, is the label."},
     "per_class": {"type": int, "metavar": "N", "help": "Samples with no labels are in order, N a class."},
@@ -35,9 +35,9 @@ _READING: dict[str, dict[str, Any]] = {
 }
 
 
-def reading_options(command: Command) -> Command:
+def file_options(command: Command) -> Command:
     """Add every own-data option but `--data` itself."""
-    for key, settings in reversed(_READING.items()):
+    for key, settings in reversed(_FILE_OPTIONS.items()):
         click.option("--" + key.replace("_", "-"), key, **settings)(command)
     test_help = "A fixed test set, in any form that the training data may take."
     return click.option("--test-data", "test_path", type=click.Path(path_type=Path), help=test_help)(command)
@@ -49,12 +49,12 @@ def data_options(command: Command) -> Command:
     add_path = click.option("--data", "paths", multiple=True, type=click.Path(path_type=Path), help=data_help)
     splits_help = "Use these splits: a folder or file of training and test indices, or of masks."
     add_splits = click.option("--splits", type=click.Path(path_type=Path), help=splits_help)
-    return add_path(add_splits(reading_options(command)))
+    return add_path(add_splits(file_options(command)))
 
 
 def take_protocols(names: Sequence[str], given: dict[str, Any]) -> "list[Protocol]":
     """The protocols that are named, or one for each `--data`."""
-    from euler_bench.api.data import find_protocols, take_reading_options
+    from euler_bench.api.data import find_protocols, take_data_options
 
     paths = given.pop("paths")
     if names and paths:
@@ -64,4 +64,4 @@ def take_protocols(names: Sequence[str], given: dict[str, Any]) -> "list[Protoco
         )
     if not (names or paths):
         raise click.UsageError("Name a protocol, as in `euler-bench run digits`, or give --data PATH.")
-    return find_protocols(list(names or paths), take_reading_options(given), given.pop("splits"))
+    return find_protocols(list(names or paths), take_data_options(given), given.pop("splits"))

@@ -5,12 +5,12 @@ from typing import Any
 import click
 
 from euler_bench.cli.data_options import data_options, take_protocols
-from euler_bench.cli.options import reading_option, take_options, work_options
+from euler_bench.cli.options import take_options, with_reading, work_options
 
 
 @click.command(short_help="Show where methods go wrong.")
 @click.argument("names", metavar="[PROTOCOL]", nargs=-1)
-@reading_option
+@with_reading
 @work_options
 @data_options
 def errors(names: tuple[str, ...], **given: Any) -> None:
@@ -22,8 +22,9 @@ def errors(names: tuple[str, ...], **given: Any) -> None:
     \b
       euler-bench errors ar-exp3 --method src
     """
+    from euler_bench.api.computing import conclude
     from euler_bench.api.error_analysis import find_errors
-    from euler_bench.cli.output import conclude, console, print_text
+    from euler_bench.cli.output import console, print_text
     from euler_bench.reporting.mistakes import error_layouts
 
     options = take_options(given)

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from euler_bench.cli import ARGUMENTS
+from euler_bench.shipped import FORMATS
 
 if TYPE_CHECKING:
     from euler_bench.api.options import Options
-    from euler_bench.reporting.table import View
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -23,7 +23,7 @@ data_dir_option = click.option(
     help="One subfolder a data set.  [default: $EULER_BENCH_DATA, else ./datasets]",
 )
 
-reading_option = click.option(
+with_reading = click.option(
     "--reading",
     metavar="NAME",
     help="Another reading of the paper: a name from `list`, or a YAML file.",
@@ -112,7 +112,7 @@ _VIEW_OPTIONS = (
     click.option(
         "--format",
         "format_name",
-        type=click.Choice(["text", "markdown", "csv", "json", "latex", "tabular"], case_sensitive=False),
+        type=click.Choice(list(FORMATS), case_sensitive=False),
         default="text",
         help="tabular is LaTeX without the float.  [default: text]",
     ),
@@ -128,6 +128,10 @@ _VIEW_OPTIONS = (
     ),
     click.option("--stats", is_flag=True, help="Also print the paired differences."),
     click.option("--no-paper", is_flag=True, help="Leave out the published figures."),
+    click.option(
+        "--caption", metavar="TEXT", help="In place of the title. Start it with latex: to write LaTeX."
+    ),
+    click.option("--label", metavar="TEXT", help="The float's label in LaTeX.  [default: tab:FILE]"),
 )
 
 
@@ -149,23 +153,19 @@ def with_work_options(*names: str) -> Callable[[click.Command], click.Command]:
 
 
 def view_options(command: Command) -> Command:
-    """Add `format_name`, and the options that `take_view` reads."""
+    """Add `format_name`, and the options on what a table shows."""
     for option in reversed(_VIEW_OPTIONS):
         option(command)
     return command
 
 
 def take_options(given: dict[str, Any]) -> "Options":
+    """Remove the shared options from those that a command was given, and return them."""
     from euler_bench.api.options import Options
     from euler_bench.experiments.settings import parse_setting
+    from euler_bench.reporting.table import View
 
-    keywords = {key: given.pop(key) for key in Options.model_fields if key in given}
+    keywords = {key: given.pop(key) for key in (*Options.model_fields, *View.model_fields) if key in given}
     keywords["set"] = dict(map(parse_setting, keywords.get("set", ())))
     command = shlex.join(["euler-bench", *click.get_current_context().meta[ARGUMENTS]])
     return Options.of(keywords | {"command": command})
-
-
-def take_view(given: dict[str, Any]) -> "View":
-    from euler_bench.reporting.table import View
-
-    return View(**{key: given.pop(key) for key in View.model_fields})

@@ -1,49 +1,52 @@
-"""How a computing command ends: tables on standard output and under --out, remarks, an exit status."""
+"""Print a command's results."""
 
 import os
 import shutil
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 
 import click
 
-from euler_bench.api.computing import Computed
+from euler_bench.api.computing import compute_tables, conclude
+from euler_bench.api.options import Options
 from euler_bench.api.saving import save_table
-from euler_bench.cli import Exit
 from euler_bench.errors import UserError
-from euler_bench.experiments.progress import tell
-from euler_bench.experiments.runner import Result
 from euler_bench.experiments.store import as_bytes
-from euler_bench.reporting import formats
+from euler_bench.protocols.plan import Plan
+from euler_bench.reporting.formats import render, render_scores
 from euler_bench.reporting.plain import Console
-from euler_bench.reporting.remarks import remarks
-from euler_bench.reporting.table import Table, View
+from euler_bench.reporting.table import Table
 
 
-def show(tables: Sequence[Table], format_name: str) -> None:
-    tables = [table for table in tables if table.cells]
-    if format_name == "text":
-        print_text(formats.text(tables, console().width, console().encoding))
-    else:  # meant for a file or a program, so UTF-8 whatever the console
-        print_bytes(as_bytes(formats.FORMATS[format_name][1](tables)))
-
-
-def publish(computed: Sequence[Computed], format_name: str, view: View, out: Path | None) -> None:
-    tables = [each.table.seen_as(view) for each in computed]
+def publish(
+    plans: Sequence[Plan],
+    options: Options,
+    format_name: str,
+    scored: Sequence[Plan] = (),
+    skip_missing: bool = False,
+) -> list[Table]:
+    """Compute the plans' tables, save them, print them and return them."""
+    computed = compute_tables(plans, options)
+    tables = [each.table.seen_as(each.table.view) for each in computed]
     try:
-        tables = [save_table(each, view, out) for each in computed]
+        tables = [save_table(each, options.workspace.out) for each in computed]
     finally:  # a full disk must not hide the results
-        show(tables, format_name)
+        show(tables, format_name, scored)
+    conclude([r for each in computed for r in each.experiment.results], needs_all_data=not skip_missing)
+    return [each.table for each in computed]
 
 
-def conclude(results: Sequence[Result], skip_missing: bool = False) -> None:
-    for remark in remarks(results):
-        tell(remark)
-    if any(result.failure for result in results):
-        click.get_current_context().exit(Exit.METHOD_FAILED)
-    if any(result.missing for result in results) and not skip_missing:
-        click.get_current_context().exit(Exit.DATA_MISSING)
+def show(tables: Sequence[Table], format_name: str, scored: Sequence[Plan] = ()) -> None:
+    """Print the tables or, given their plans as `scored`, a line for each paper."""
+    text = (
+        render_scores(scored, tables, format_name, console())
+        if scored
+        else render(tables, format_name, console())
+    )
+    if format_name == "text":
+        print_text(text)
+    else:  # meant for a file or a program, so UTF-8 whatever the console
+        print_bytes(as_bytes(text))
 
 
 def print_bytes(content: bytes) -> None:
@@ -52,9 +55,10 @@ def print_bytes(content: bytes) -> None:
     except OSError as error:
         # Python would complain again as it exits, of what is left in the buffer.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        raise UserError(
-            f"Cannot write to standard output: {error.strerror}. Nothing stored is lost."
-        ) from None
+        if not isinstance(error, BrokenPipeError):  # that is a reader such as `head`, which has had enough
+            raise UserError(
+                f"Cannot write to standard output: {error.strerror}. Nothing stored is lost."
+            ) from None
 
 
 def console() -> Console:

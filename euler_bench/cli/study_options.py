@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from euler_bench.cli import Exit
 from euler_bench.cli.options import with_work_options
 
 if TYPE_CHECKING:
@@ -30,11 +29,8 @@ def study_options(*extra: str) -> Callable[[click.Command], click.Command]:
 
 def conclude_study(evidence: "Evidence", skip_missing: bool) -> None:
     """Make the remarks and exit as `table` does."""
-    from euler_bench.cli.output import conclude
+    from euler_bench.api.computing import conclude
 
-    for advice in evidence.missing.values():
-        evidence.workspace.tell(advice)
     # Some readings are known to give empty codes, which is a finding and needs no advice.
-    conclude([r for r in evidence.results if r.failure or not (r.missing or r.cell.reading)])
-    if evidence.missing and not skip_missing:
-        click.get_current_context().exit(Exit.DATA_MISSING)
+    results = [r for r in evidence.results if r.failure or not (r.missing or r.cell.reading)]
+    conclude([*results, *evidence.missing.values()], needs_all_data=not skip_missing)

@@ -3,6 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+Item = TypeVar("Item")
 
 
 def some(items: Iterable[object], limit: int = 5) -> str:
@@ -10,6 +13,12 @@ def some(items: Iterable[object], limit: int = 5) -> str:
     words = [str(item) for item in items]
     rest = f" and {len(words) - limit} more" if len(words) > limit else ""
     return ", ".join(words[:limit]) + rest
+
+
+def distinct(items: Iterable[Item]) -> list[Item]:
+    """Return the items in their order, without repeats. They need not be hashable."""
+    listed = list(items)
+    return [item for number, item in enumerate(listed) if listed.index(item) == number]
 
 
 def times(shape: Sequence[int]) -> str:

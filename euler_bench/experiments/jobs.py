@@ -39,7 +39,7 @@ class Job:
     split: Split
     own_code: str
     sources: Mapping[str, str]  # the text behind `own_code`
-    revision: tuple[str, ...] = ()  # see `beyond`
+    revision: tuple[str, ...] = ()  # see `successor`
     given: Outcome | None = None  # by a file of predictions, which leaves nothing to compute
 
     @property
@@ -66,8 +66,8 @@ class Job:
             ]
         )[:32]
 
-    def beyond(self, record: Record) -> Self | None:
-        """The job to look for instead, if the record stands on a file that has changed since.
+    def successor(self, record: Record) -> Self | None:
+        """Return the job to look for instead, if the record stands on a file that has changed since.
 
         Which files a method reads, or imports by a computed name, is known only once it has run.
         """

@@ -41,7 +41,7 @@ class SplitId(NamedTuple):
             digest(treatment)[:6],
         )
 
-    def spelt(self, export_format: str) -> str:
+    def text(self, export_format: str) -> str:
         """A valid name for a MATLAB field. It tells how the classes were numbered."""
         return "_".join([export_format, *self])
 

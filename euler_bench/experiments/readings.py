@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from euler_bench.errors import UserError
 from euler_bench.experiments.settings import applies, apply_settings, check_keys
-from euler_bench.protocols.cell import Cell, Reread
+from euler_bench.protocols.cell import AppliedReading, Cell
 from euler_bench.protocols.documents import suggestion, validate
 from euler_bench.protocols.entry import Method
 from euler_bench.protocols.method import METHODS, built_in_method
@@ -14,10 +14,10 @@ from euler_bench.protocols.reading import Reading
 
 
 def apply_reading(cells: Iterable[Cell], reading: Reading) -> list[Cell]:
-    """The cells in their order. One whose records the reading would not change comes back as it was."""
+    """Return the cells in their order. One that the reading does not bear on comes back as it was."""
     cells = list(cells)
     try:
-        read = [_reread(cell, reading) for cell in cells]
+        read = [_under_reading(cell, reading) for cell in cells]
         # A run may lack the built-in method or protocol that is meant; any other name is a misspelling.
         present = [cell.method for cell in read]
         scopes = {name for method in present for name in ("", method.name, method.label)}
@@ -26,9 +26,9 @@ def apply_reading(cells: Iterable[Cell], reading: Reading) -> list[Cell]:
             "protocol", reading.protocols, {*(cell.protocol.name for cell in cells), *PROTOCOLS.names()}
         )
         keys = [key for key in reading.set if key.rpartition(".")[0] in scopes]
-        check_keys(keys, [*present, *map(built_in_method, PAPER_METHODS)])
+        check_keys(keys, [*present, *map(built_in_method, PAPER_METHODS)], "set ")
     except UserError as error:
-        raise UserError(f"reading {reading.name}: {str(error).removeprefix('--')}") from None
+        raise UserError(f"reading {reading.name}: {error}") from None
     return read
 
 
@@ -37,15 +37,15 @@ def _check_names(kind: str, names: Iterable[str], known: set[str]) -> None:
         raise UserError(f"there is no {kind} '{name}' here. {suggestion(name, sorted(known - {''}))}")
 
 
-def _reread(cell: Cell, reading: Reading) -> Cell:
+def _under_reading(cell: Cell, reading: Reading) -> Cell:
     if reading.protocols and cell.protocol.name not in reading.protocols:
         return cell
     method = _replace_fields(cell.method, reading)
     settings = {key: value for key, value in reading.set.items() if applies(key, method)}
-    (read,) = apply_settings([replace(cell, method=method)], settings)
+    (read,) = apply_settings([replace(cell, method=method)], settings, "set ")
     if read.changes == cell.changes and read.method.recipe() == cell.method.recipe():
         return cell
-    return replace(read, reading=Reread(reading.name, reading.description, cell.treatment, read.treatment))
+    return replace(read, reading=AppliedReading(reading.name, reading.description, cell, read))
 
 
 def _replace_fields(method: Method, reading: Reading) -> Method:

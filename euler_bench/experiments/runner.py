@@ -78,7 +78,7 @@ def _plan(
     cell: Cell, planner: Planner, data: DataCache, read: Callable[[str], Record | None]
 ) -> list[Job] | Result:
     def current(job: Job) -> Job:
-        while (record := read(job.key)) and (later := job.beyond(record)):
+        while (record := read(job.key)) and (later := job.successor(record)):
             job = later
         return job
 

@@ -22,26 +22,37 @@ def parse_setting(text: str) -> tuple[str, Any]:
     key, value = (part.strip() for part in match.groups()) if match else ("", "")
     if not (key and value):
         raise UserError(f"--set {text}: write it as NAME=VALUE, such as alpha=0.01.")
-    return setting_key(key), parse_value(value, f"--set {text}")
+    return setting_key(key), None if value == "None" else parse_yaml(value, f"--set {text}")
 
 
-def parse_value(text: str, source: str) -> Any:
-    return None if text == "None" else parse_yaml(text, source)
+def parse_grid(texts: Iterable[str]) -> dict[str, list[Any]]:
+    """Return the values of each name, from words such as gamma=0.1,0.5."""
+    grid: dict[str, list[Any]] = {}
+    for text in texts:
+        name, _, listed = (part.strip() for part in text.partition("="))
+        values = parse_yaml(f"[{listed}]", text) if name and ",," not in listed else None
+        if not (values and isinstance(values, list)):
+            raise UserError(f"{text}: write it as NAME=V1,V2 without spaces, such as gamma=0.1,0.5,1.9.")
+        if (key := setting_key(name)) in grid:
+            raise UserError(f"{key} is swept twice. Put all its values in one list.")
+        grid[key] = [None if value == "None" else value for value in values]
+    return grid
 
 
-def apply_settings(cells: Iterable[Cell], settings: Mapping[str, Any]) -> list[Cell]:
+def apply_settings(cells: Iterable[Cell], settings: Mapping[str, Any], source: str = "--set ") -> list[Cell]:
     """Set each key wherever it applies. A key that applies nowhere is refused.
 
-    A key is one of `PROTOCOL_KEYS`, a parameter of any method that has it, or METHOD.PARAMETER.
+    A key is one of `PROTOCOL_KEYS`, a parameter of any method that has it, or METHOD.PARAMETER. Messages
+    put `source` before it.
     """
     cells = list(cells)
     if all(key in settings for key in SPLIT_KEYS):
         raise UserError("--train-per-class and --train-fraction cannot be used together. Keep one.")
-    check_keys(settings, [cell.method for cell in cells])
+    check_keys(settings, [cell.method for cell in cells], source)
     # METHOD.PARAMETER goes last, so that it wins over a plain PARAMETER.
     for key, value in sorted(settings.items(), key=lambda setting: "." in setting[0]):
         change = _set_in_protocol if key in PROTOCOL_KEYS else _set_in_method
-        cells = [change(cell, key, value) for cell in cells]
+        cells = [change(cell, key, value, source) for cell in cells]
     return cells
 
 
@@ -49,18 +60,18 @@ def applies(key: str, method: Method) -> bool:
     return key in PROTOCOL_KEYS or _has_parameter(method, key)
 
 
-def check_keys(keys: Iterable[str], methods: list[Method]) -> None:
+def check_keys(keys: Iterable[str], methods: list[Method], source: str) -> None:
     for key in keys:
         if not any(applies(key, method) for method in methods):
             hint = suggestion(key, _keys(methods, key))
-            raise UserError(f"--set {key}: none of the methods has it. {hint}")
+            raise UserError(f"{source}{key}: none of the methods has it. {hint}")
 
 
-def _set_in_protocol(cell: Cell, key: str, value: Any) -> Cell:
-    protocol, source = cell.protocol, f"{key}={value}"
+def _set_in_protocol(cell: Cell, key: str, value: Any, source: str) -> Cell:
+    protocol, source = cell.protocol, f"{source}{key}={value}"
     if value is None:
         cure = "To use no PCA, give --preprocess none." if key == "dimensions" else "Or leave it out."
-        raise UserError(f"--set {key} needs a value. {cure}")
+        raise UserError(f"{source}: it needs a value. {cure}")
     update: dict[str, Any] = {key: value}
     if key in SPLIT_KEYS:
         if protocol.split.is_listed:
@@ -79,17 +90,17 @@ def _set_in_protocol(cell: Cell, key: str, value: Any) -> Cell:
     return changed if unused or changed == cell else _noted(changed, key, value)
 
 
-def _set_in_method(cell: Cell, key: str, value: Any) -> Cell:
+def _set_in_method(cell: Cell, key: str, value: Any, source: str) -> Cell:
     if not _has_parameter(cell.method, key):
         return cell
     name = key.rpartition(".")[2]
     fields = dict(cell.method.fixed_at({name: value}))
-    changed = replace(cell, method=validate(Method, fields, f"--set {key}"))
+    changed = replace(cell, method=validate(Method, fields, source + key))
     return cell if changed == cell else _noted(changed, name, value)
 
 
 def _noted(cell: Cell, key: str, value: Any) -> Cell:
-    return replace(cell, changes=tuple((dict(cell.changes) | {key: value}).items()))
+    return replace(cell, changes=cell.changes | {key: value})
 
 
 def _has_parameter(method: Method, key: str) -> bool:

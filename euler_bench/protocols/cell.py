@@ -1,8 +1,8 @@
-"""A table cell to compute."""
+"""A cell is one method on one protocol, with one preprocessing."""
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from euler_bench.protocols.entry import Method
@@ -14,20 +14,11 @@ class Corruption(NamedTuple):
     level: float
 
 
-class Treatment(NamedTuple):
-    """What is done with a split's samples."""
-
-    preprocessing: dict[str, Any]
-    recipe: dict[str, Any]
-
-
-class Reread(NamedTuple):
-    """The reading that changed a cell, with the cell's treatment before and after."""
-
+class AppliedReading(NamedTuple):
     name: str
     description: str
-    written: Treatment
-    read: Treatment
+    before: "Cell"
+    after: "Cell"
 
 
 @dataclass(frozen=True)
@@ -35,8 +26,9 @@ class Cell:
     protocol: Protocol
     preprocess: Preprocess
     method: Method
-    changes: tuple[tuple[str, Any], ...] = ()  # the settings that differ from the YAML files'
-    reading: Reread | None = None
+    point: dict[str, Any] = field(default_factory=dict)  # its value of each setting that its table varies
+    changes: dict[str, Any] = field(default_factory=dict)  # the settings that differ from the YAML files'
+    reading: AppliedReading | None = None  # only if the reading changed it
 
     def __str__(self) -> str:
         reading = f", reading {self.reading.name}" if self.reading else ""
@@ -48,21 +40,30 @@ class Cell:
         return self.protocol.preprocessing.used_by(self.preprocess)
 
     @property
-    def treatment(self) -> Treatment:
-        return Treatment(self.preprocessing, self.method.recipe())
+    def follows_reading(self) -> bool:
+        """Whether it has a reading, whose method and preprocessing no later setting has changed."""
+        if self.reading is None:
+            return False
+        read = self.reading.after
+        return (read.preprocessing, read.method.recipe()) == (self.preprocessing, self.method.recipe())
+
+    @property
+    def without_reading(self) -> "Cell":
+        """Return the cell that it is a reading of, or else itself. Both have one published figure."""
+        return self.reading.before if self.reading and self.follows_reading else self
 
     @property
     def corruption(self) -> Corruption | None:
-        """None at level 0, so that such a cell shares the clean one's records."""
+        """Return None at level 0, so that such a cell shares the clean one's records."""
         kind, level = self.protocol.corruption, self.protocol.level
         return Corruption(kind, level) if kind and level else None
 
     def seed_of(self, repeat: int) -> int:
-        """For the corruption, and for estimators that draw random numbers."""
+        """Return the seed for the corruption, and for estimators that draw random numbers."""
         return int(hashlib.sha256(f"[{self.protocol.seed}, {repeat}]".encode()).hexdigest()[:7], 16)
 
     def obstacle(self, shape: tuple[int, ...]) -> str | None:
-        """Why samples of this shape cannot be used, if they cannot."""
+        """Return why samples of this shape cannot be used, if they cannot."""
         if len(shape) == 1 and self.preprocess == "downsample":
             return "downsample needs images"
         if len(shape) == 1 and self.method.overriding(self.method.declared).needs_images:

@@ -6,9 +6,9 @@ import re
 import typing
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, JsonValue, ValidationError, model_validator
 from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
@@ -136,3 +136,12 @@ def _refuse_oversized(document: Any, source: str) -> None:
 def setting_key(text: str) -> str:
     scope, dot, name = text.rpartition(".")
     return scope + dot + name.replace("-", "_")
+
+
+def as_list(value: Any) -> Any:
+    """Let one value stand for a list of it."""
+    return value if isinstance(value, list | tuple) else [value]
+
+
+# Parameters and their values, as --set takes them.
+Settings = dict[Annotated[str, AfterValidator(setting_key)], JsonValue]

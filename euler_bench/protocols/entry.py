@@ -10,6 +10,7 @@ from pydantic import Field, InstanceOf, JsonValue, field_validator, model_valida
 
 from euler_bench.classifiers.built_in import built_in_classes
 from euler_bench.classifiers.declarations import Declarations, Takes
+from euler_bench.data.wording import distinct
 from euler_bench.protocols.documents import Schema
 from euler_bench.shipped import CONFIGS
 
@@ -100,6 +101,9 @@ class Method(Component):
         """What the user called it: one of ours by its name, unless it was given a label."""
         return self.name if self.name in built_in_names() and not self.is_relabelled else self.label
 
+    def is_called(self, word: str) -> bool:
+        return word.removeprefix("latex:").casefold() in (self.name.casefold(), self.label.casefold())
+
     def overriding(self, declared: Declarations) -> Declarations:
         """Return what the estimator declares, but with what this entry says in its place."""
         return declared._replace(
@@ -130,8 +134,9 @@ class Method(Component):
     def fixed_at(self, parameters: dict[str, Any]) -> Self:
         """Return it with these parameters set, and no longer chosen among the candidates."""
         rest = [{name: each[name] for name in each if name not in parameters} for each in self.candidates]
-        distinct = tuple(each for number, each in enumerate(rest) if each not in rest[:number])
-        return self.settled(parameters).model_copy(update={"candidates": distinct if any(distinct) else ()})
+        return self.settled(parameters).model_copy(
+            update={"candidates": tuple(distinct(rest)) if any(rest) else ()}
+        )
 
     def settled(self, candidate: dict[str, Any]) -> Self:
         """Return it with these parameters set, and nothing left to choose."""

@@ -1,4 +1,4 @@
-"""Find a protocol, a method or a reading by its built-in name or its YAML file."""
+"""Find a protocol, a method, a reading or a paper by its built-in name or its YAML file."""
 
 from collections.abc import Callable
 from pathlib import Path

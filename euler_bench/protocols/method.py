@@ -9,6 +9,7 @@ from typing import Any
 
 from euler_bench.classifiers.built_in import built_in_classes
 from euler_bench.classifiers.declarations import Declarations, Description, is_built_in
+from euler_bench.data.wording import distinct
 from euler_bench.errors import UserError
 from euler_bench.protocols.documents import as_yaml, is_yaml, suggestion, validate
 from euler_bench.protocols.entry import FROM_A_FILE, TUNED, Method, built_in_names
@@ -153,10 +154,7 @@ METHODS = _Methods(
 
 def distinct_methods(methods: Iterable[Method]) -> tuple[Method, ...]:
     """Drop repeats, and refuse two with one label. Those of one name (an ablation) go by label."""
-    unique: list[Method] = []
-    for method in methods:
-        if method not in unique:
-            unique.append(method)
+    unique = distinct(methods)
     names = Counter(name for method in unique for name in {method.name, method.label})
     unique = [
         each.model_copy(update={"name": each.label})

@@ -1,81 +1,70 @@
-"""The named tables' shapes, and the figures that papers have published."""
+"""A paper is one YAML file: its citation, its tables and its published figures."""
 
-from functools import cache, cached_property
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Annotated, Any
 
-from pydantic import Field, JsonValue, RootModel
+from pydantic import BeforeValidator, Field
 
-from euler_bench.protocols.cell import Cell
-from euler_bench.protocols.documents import Schema, read_mapping, validate
-from euler_bench.protocols.method import built_in_method
-from euler_bench.protocols.protocol import PAPER_METHODS, Preprocess, Preprocessing, built_in_protocol
-from euler_bench.shipped import CONFIGS
+from euler_bench.errors import UserError
+from euler_bench.protocols.documents import Schema, as_list, is_yaml, suggestion, validate
+from euler_bench.protocols.lookup import Lookup
+from euler_bench.protocols.method import METHODS
+from euler_bench.protocols.plan import Plan
+from euler_bench.protocols.protocol import PROTOCOLS, protocol_from_entry, read_methods
 
-
-class Figure(NamedTuple):
-    mean: float  # in %
-    std: float | None
-    note: str
+EULER_PAPER = "liu-2018"  # whose tables are `table --all`
+ALL_PAPERS = "papers"
 
 
-class TableShape(Schema):
-    title: str
-    note: str = ""
-    protocols: tuple[str, ...]
-    extra_protocols: tuple[str, ...] = ()  # rows that the paper does not have
-    preprocess: tuple[Preprocess, ...]
-    dimensions: dict[str, tuple[int, ...]] = Field(default_factory=dict)  # a row for each, by protocol
-    methods: tuple[str, ...] = PAPER_METHODS
-    in_paper: bool = True  # part of `table --all`
+class _Paper(Schema):
+    cite: str = ""
+    tables: Annotated[list[dict[str, Any]], BeforeValidator(as_list), Field(min_length=1)]
 
 
-@cache
-def table_shapes() -> dict[str, TableShape]:
-    path = CONFIGS / "tables.yaml"
-    return validate(RootModel[dict[str, TableShape]], read_mapping(path), str(path)).root
+def _plans(values: dict[str, Any], path: Path, name: str) -> list[Plan]:
+    paper, plans = validate(_Paper, values, str(path)), {}
+    for number, table in enumerate(paper.tables, 1):
+        own_name = str(table.get("name") or number)
+        source = f"{path}: table {own_name}"
+        fields = table | _resolved(table, path, source) | {"paper": name, "cite": paper.cite or name}
+        # A user's table 3 must not pass for ours.
+        fields["name"] = own_name if name in PAPERS.names() else f"{path.stem}-{own_name}"
+        fields["title"] = table.get("title") or f"{fields['cite']}: table {own_name}"
+        if own_name in plans:
+            raise UserError(f"{path} has two tables named {own_name}. Rename one.")
+        plans[own_name] = validate(Plan, fields, source)
+    return list(plans.values())
 
 
-class PublishedRow(Schema):
-    protocol: str
-    preprocess: Preprocess
-    set: dict[str, JsonValue] = Field(default_factory=dict)
-    figures: dict[str, float | tuple[float, float]]  # by method
-    also: dict[str, str] = Field(
-        default_factory=dict
-    )  # further methods, each with the one whose figure it gets
-    note: str = ""
-
-    @cached_property
-    def experiment(self) -> tuple[Any, ...]:
-        protocol = built_in_protocol(self.protocol)
-        sizes = Preprocessing.model_validate(
-            dict(protocol.preprocessing)
-            | {k: v for k, v in self.set.items() if k in Preprocessing.model_fields}
-        )
-        corruption = (self.set["corruption"], self.set["level"]) if "corruption" in self.set else None
-        return protocol.data, protocol.split, sizes.used_by(self.preprocess), corruption
+def _resolved(table: dict[str, Any], path: Path, source: str) -> dict[str, Any]:
+    """Return the protocols and the methods that a table names. By default, it runs those that we have."""
+    protocols = [
+        protocol_from_entry(entry, path, str(entry.get("label", f"data {number}")))
+        if isinstance(entry, dict)
+        else PROTOCOLS.find(str(entry), path.parent, source)
+        for number, entry in enumerate(as_list(table.get("protocols") or []), 1)
+    ]
+    published = table["published"] if isinstance(table.get("published"), dict) else {}
+    methods = table.get("methods") or [name for name in published if str(name).lower() in METHODS.names()]
+    return {"protocols": protocols or None, "methods": read_methods(methods, path)}
 
 
-@cache
-def published_rows() -> list[PublishedRow]:
-    path = CONFIGS / "published.yaml"
-    return validate(RootModel[dict[str, list[PublishedRow]]], read_mapping(path), str(path)).root["rows"]
+PAPERS = Lookup("paper", _plans, "")
 
 
-def published_figure(cell: Cell) -> Figure | None:
-    """If the cell has the data, split and method of a published one. Names play no part.
+def shipped_plans() -> dict[str, Plan]:
+    """Return the tables of every paper that comes with euler-bench, by name."""
+    return {plan.name: plan for paper in PAPERS.names() for plan in PAPERS.built_in(paper)}
 
-    A reading of the paper's method is still the paper's method.
-    """
-    treatment = cell.treatment
-    if cell.reading and cell.reading.read == treatment:
-        treatment = cell.reading.written
-    experiment = cell.protocol.data, cell.protocol.split, treatment.preprocessing, cell.corruption
-    for row in (row for row in published_rows() if row.experiment == experiment):
-        for method in (*row.figures, *row.also):
-            if built_in_method(method).recipe() == treatment.recipe:
-                figure = row.figures[row.also.get(method, method)]
-                return (
-                    Figure(*figure, row.note) if isinstance(figure, tuple) else Figure(figure, None, row.note)
-                )
-    return None
+
+def find_plans(name: str) -> list[Plan]:
+    """Return the tables that a name stands for: one of ours, a paper's by name or file, or all papers'."""
+    if is_yaml(name) or name.lower() in PAPERS.names():
+        return PAPERS.find(name)
+    plans = shipped_plans()
+    if name == ALL_PAPERS:
+        return [plan for plan in plans.values() if plan.published]
+    if name not in plans:
+        hint = suggestion(name, [*plans, *PAPERS.names(), ALL_PAPERS])
+        raise UserError(f"There is no table '{name}'. {hint} Name a paper of your own by its YAML file.")
+    return [plans[name]]

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, InstanceOf, PositiveInt, model_validator
 
 from euler_bench.data.spec import DataSpec
-from euler_bench.protocols.documents import Schema, validate
+from euler_bench.protocols.documents import Schema, as_list, validate
 from euler_bench.protocols.entry import Method
 from euler_bench.protocols.lookup import Lookup
 from euler_bench.protocols.method import built_in_method, find_method, method_from_entry
@@ -21,13 +21,9 @@ CorruptionKind = Literal["pixels", "salt-and-pepper", "block", "lighting"]
 Level = Annotated[float, Field(ge=0, le=1)]
 
 
-def _as_list(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [value]
-
-
 def _expand_ranges(value: Any) -> list[Any]:
     numbers: list[Any] = []
-    for item in _as_list(value):
+    for item in as_list(value):
         span = re.fullmatch(r"(\d{1,4}) *[-–] *(\d{1,4})", str(item))
         if span and int(span[1]) > int(span[2]):
             raise ValueError(f"the range {item} runs backwards. Put the lower number first.")
@@ -40,7 +36,7 @@ def _refuse_shared(kind: str, train: tuple[Any, ...], test: tuple[Any, ...]) -> 
         raise ValueError(f"{kind} {shared[0]} is in both train and test. Remove it from one.")
 
 
-Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
+Names = Annotated[tuple[str, ...], BeforeValidator(as_list)]
 ShotNumbers = Annotated[tuple[PositiveInt, ...], BeforeValidator(_expand_ranges), Field(min_length=1)]
 
 
@@ -135,7 +131,7 @@ class Protocol(Schema):
     corruption: CorruptionKind | None = None  # of the test images
     level: Level | None = None
     # What `run` computes when its options name nothing.
-    preprocess: Annotated[tuple[Preprocess, ...], BeforeValidator(_as_list), Field(min_length=1)] = (
+    preprocess: Annotated[tuple[Preprocess, ...], BeforeValidator(as_list), Field(min_length=1)] = (
         "pca",
         "downsample",
     )
@@ -149,23 +145,26 @@ class Protocol(Schema):
         return self.model_copy(update={"data": self.data.relative_to(folder), "split": split})
 
 
-def _protocol(values: dict[str, Any], path: Path, name: str) -> Protocol:
+def protocol_from_entry(values: dict[str, Any], path: Path, name: str) -> Protocol:
+    """`path` is the YAML file that the values stand in, and `name` the protocol's if they give none."""
+    fields = {"name": name, "label": values.get("name", name), **values}
     if values.get("methods") is not None:
-        values["methods"] = [_method(entry, path) for entry in _as_list(values["methods"])]
-    protocol = validate(Protocol, {"name": name, "label": values.get("name", name), **values}, str(path))
-    return protocol.relative_to(path.parent)
+        fields["methods"] = read_methods(values["methods"], path)
+    return validate(Protocol, fields, str(path)).relative_to(path.parent)
 
 
-def _method(entry: Any, path: Path) -> Method:
+def read_methods(entries: Any, path: Path) -> list[Method]:
+    """Return the methods that the YAML file at `path` lists, each by its name or as an entry."""
     source = f"{path}: methods"
-    if isinstance(entry, dict):
-        return method_from_entry(entry, path.parent, source)
-    return find_method(str(entry), path.parent, source)
+    return [
+        method_from_entry(entry, path.parent, source)
+        if isinstance(entry, dict)
+        else find_method(str(entry), path.parent, source)
+        for entry in as_list(entries)
+    ]
 
 
-PROTOCOLS = Lookup("protocol", _protocol, "To run on a folder or file of your own, use --data PATH.")
-built_in_protocol = PROTOCOLS.built_in
-
-
-def find_protocol(name_or_path: str) -> Protocol:
-    return PROTOCOLS.find(name_or_path)
+PROTOCOLS = Lookup(
+    "protocol", protocol_from_entry, "To run on a folder or file of your own, use --data PATH."
+)
+built_in_protocol, find_protocol = PROTOCOLS.built_in, PROTOCOLS.find

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field, JsonValue, field_validator
 
-from euler_bench.protocols.documents import Schema, setting_key, suggestion, validate
+from euler_bench.protocols.documents import Schema, Settings, suggestion, validate
 from euler_bench.protocols.lookup import Lookup
 from euler_bench.protocols.method import METHODS
 from euler_bench.protocols.protocol import Names
@@ -15,16 +15,11 @@ from euler_bench.shipped import CONFIGS
 class Reading(Schema):
     name: str = Field(min_length=1)
     description: str = ""
-    set: dict[str, JsonValue] = Field(default_factory=dict)  # as --set takes them
+    set: Settings = Field(default_factory=dict)
     # Fields of the entry to replace, or the built-in method to run in its place.
     methods: dict[str, dict[str, JsonValue] | str] = Field(default_factory=dict)
     protocols: Names = ()  # where it applies; everywhere if empty
     folder: Path = Field(default=CONFIGS, exclude=True)  # where its own modules are looked for
-
-    @field_validator("set")
-    @classmethod
-    def _spelt_as_settings(cls, settings: dict[str, Any]) -> dict[str, Any]:
-        return {setting_key(key): value for key, value in settings.items()}
 
     @field_validator("methods")
     @classmethod

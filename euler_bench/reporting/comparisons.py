@@ -1,5 +1,6 @@
 """Compare the methods in each row of a table. A row's pairs are one family for Holm's adjustment."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import combinations
 
@@ -9,10 +10,12 @@ from euler_bench.reporting.summary import Comparison, Measured, Summary, rows_of
 
 
 def compared_summaries(results: Sequence[Measured]) -> list[Summary]:
-    """A cell with no records is compared with none."""
-    cells = [result.summary() for result in results]
-    for (one, first), (other, second) in combinations(zip(cells, results, strict=True), 2):
-        if one.row == other.row and are_paired(first, second):
+    """Return each one's figures, with its comparisons. A cell with no records is compared with none."""
+    cells, rows = [result.summary() for result in results], defaultdict(list)
+    for cell, result in zip(cells, results, strict=True):
+        rows[cell.row].append((cell, result))
+    for (one, first), (other, second) in (pair for row in rows.values() for pair in combinations(row, 2)):
+        if are_paired(first, second):
             estimate = compare(first, second)
             one.comparisons.append(_comparison(other.method, estimate))
             other.comparisons.append(_comparison(one.method, _reversed(estimate)))
@@ -36,7 +39,7 @@ def adjusted(cells: Sequence[Summary]) -> list[Summary]:
 
 
 def unpaired_methods(cells: Sequence[Summary]) -> str:
-    """Those that share a row and have figures, but have no comparison."""
+    """Name the pairs that share a row and have figures, but have no comparison."""
     pairs = (
         f"{one.method_label} with {other.method_label}"
         for row in rows_of(cells).values()

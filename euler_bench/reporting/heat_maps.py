@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from euler_bench.reporting import plots
 from euler_bench.reporting.layout import one_line
 from euler_bench.reporting.summary import Summary
-from euler_bench.reporting.wording import setting_words, spelt_value
+from euler_bench.reporting.wording import setting_words, value_text
 
 _MOST_NUMBERED = 24  # columns of all the panels in a row
 
@@ -16,7 +16,7 @@ _MOST_NUMBERED = 24  # columns of all the panels in a row
 @plots.style()
 def draw_heat_maps(panels: Mapping[str, Sequence[Summary]], across: str, up: str) -> Figure:
     """`panels` go by their titles, and share one scale. Each cell's `point` holds both settings."""
-    figure, grid = plots.new_panels(list(map(one_line, panels)), 3)
+    figure, grid = plots.new_panels(list(map(one_line, panels)))
     means = [cell.mean for cells in panels.values() for cell in cells if cell.mean is not None]
     for axes, cells in zip(grid, panels.values(), strict=True):
         xs, ys = (sorted({cell.point[key] for cell in cells}) for key in (across, up))
@@ -28,10 +28,10 @@ def draw_heat_maps(panels: Mapping[str, Sequence[Summary]], across: str, up: str
             for y, x in np.argwhere(np.isfinite(values)):
                 colour = "black" if values[y, x] > 0.45 * min(means) + 0.55 * max(means) else "white"
                 axes.text(x, y, f"{values[y, x]:.1f}", ha="center", va="center", size=6.5, color=colour)
-        axes.set_xticks(range(len(xs)), list(map(spelt_value, xs)), rotation=45 if len(xs) > 4 else 0)
-        axes.set_yticks(range(len(ys)), list(map(spelt_value, ys)))
+        axes.set_xticks(range(len(xs)), list(map(value_text, xs)), rotation=45 if len(xs) > 4 else 0)
+        axes.set_yticks(range(len(ys)), list(map(value_text, ys)))
         axes.grid(False)
-    figure.supxlabel(setting_words(across))
-    figure.supylabel(setting_words(up))
+    figure.supxlabel(setting_words(across, cells[0].corruption))
+    figure.supylabel(setting_words(up, cells[0].corruption))
     figure.colorbar(image, ax=grid, label="accuracy in %", aspect=30)
     return figure

@@ -1,34 +1,11 @@
 """Tables as LaTeX floats, or as bare tabulars. They need only the booktabs package."""
 
 import re
-import unicodedata
+from collections.abc import Sequence
 from dataclasses import replace
 
+from euler_bench.reporting.latex_text import escape
 from euler_bench.reporting.layout import Entry, Layout
-from euler_bench.reporting.main_table import BELOW
-
-# pdfLaTeX stops at Greek letters, which this field's labels are full of.
-_GREEK_NAMES = (
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau phi chi psi "
-    "omega Gamma Delta Theta Lambda Pi Sigma Phi Psi Omega"
-)
-_GREEK = {
-    unicodedata.lookup(
-        f"GREEK {'SMALL' if name.islower() else 'CAPITAL'} LETTER {name.upper().replace('MBD', 'MD')}"
-    ): rf"$\{name}$"
-    for name in _GREEK_NAMES.split()
-}
-_ESCAPES = str.maketrans(
-    {char: "\\" + char for char in "&%$#_{}"}
-    | {char: "{" + char + "}" for char in "[]*"}  # after a line break, they would be its arguments
-    | {char: f"${char}$" for char in "<>|"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"±": r"$\pm$", "×": r"$\times$", "−": "$-$", "ℓ": r"$\ell$", "≤": r"$\leq$", "≥": r"$\geq$"}
-    | {BELOW: r"$\dagger$"}
-    | {chr(ord("₀") + digit): f"$_{digit}$" for digit in range(10)}
-    | _GREEK
-)
-
 
 # The characters that a table may have across a text 12 cm wide, at each size.
 _SIZES = ((62, ""), (70, r"\small"), (80, r"\footnotesize"), (92, r"\scriptsize"))
@@ -37,7 +14,7 @@ _SIGNED = re.compile(r"[-+]\d+\.\d+( to [-+]\d+\.\d+)?")
 
 
 def as_latex(layout: Layout) -> str:
-    """One float, or several if it would not fit a page."""
+    """Return one float, or several if it would not fit a page."""
     layout = layout.narrowed(_fits)
     pages: list[list[list[list[Entry]]]] = [[]]
     for group in layout.groups:
@@ -46,7 +23,7 @@ def as_latex(layout: Layout) -> str:
         pages[-1].append(group)
     first, *rest = (replace(layout, groups=groups) for groups in pages)
     later = [
-        replace(each, title=f"{each.title}, continued", name=f"{each.name}-{n}")
+        replace(each, caption=f"{each.caption or each.title}, continued", label=f"{each.label}-{n}")
         for n, each in enumerate(rest, 2)
     ]
     return "\n".join(map(_float, [first, *later]))
@@ -57,33 +34,38 @@ def _fits(layout: Layout) -> bool:
 
 
 def _float(layout: Layout) -> str:
-    def escape(text: str) -> str:
-        return _escape(text, layout)
-
     blocks = list(layout.blocks(_fits))
     widest = max(map(_width, blocks))
     size = next((size for most, size in _SIZES if widest <= most), _SIZES[-1][1])
-    footnotes = [f"$^{{{number}}}${escape(note)}" for number, note in enumerate(layout.footnotes, 1)]
-    # LaTeX gives the float a number of its own.
-    caption = re.sub(r"^(Table \d+): (.*)", r"\2, after \1 of Liu et al.", layout.title)
+    footnotes = [f"$^{{{number}}}${_escape(note, layout)}" for number, note in enumerate(layout.footnotes, 1)]
     lines = [
         r"% Needs \usepackage{booktabs}. On a page of two columns, make it a table*.",
         r"\begin{table}",
         r"\centering",
-        rf"\caption{{{escape(caption)}}}",
-        r"\label{tab:" + re.sub(r"[^A-Za-z0-9_-]+", "-", layout.name) + r"}\smallskip",
+        rf"\caption{{{_escape(layout.caption or layout.title, layout)}}}",
+        rf"\label{{{layout.label}}}\smallskip",
         *([size + r"\setlength{\tabcolsep}{3pt}"] if size else []),
         "\n\\par\\medskip\n".join(map(_tabular, blocks)),
         r"\par\smallskip\footnotesize\raggedright",
-        "\\par\n".join([" ".join(map(escape, layout.notes)), *footnotes]),
+        "\\par\n".join([_escape(" ".join(layout.notes), layout), *footnotes]),
         r"\end{table}",
     ]
     return "\n".join(lines) + "\n"
 
 
-def as_tabular(layout: Layout) -> str:
-    """For a float of the user's own. The notes become comments, for its caption."""
+def as_tabulars(layouts: Sequence[Layout]) -> str:
+    """Return them for floats of the user's own. Notes, and what tuning chose, become comments."""
+    return "\n".join(
+        _as_comments(each) if each.kind == "choices" else _bare_tabular(each) for each in layouts
+    )
 
+
+def _as_comments(layout: Layout) -> str:
+    lines = [", ".join(entry.text for entry in line if entry.text) for line in layout.lines]
+    return "".join(f"% {line}\n" for line in [f"{layout.title}, and on how many repeats:", *lines])
+
+
+def _bare_tabular(layout: Layout) -> str:
     def unmarked(line: list[Entry]) -> list[Entry]:
         return [replace(entry, marks=()) for entry in line]
 
@@ -142,10 +124,7 @@ def _entry(entry: Entry, layout: Layout) -> str:
 
 
 def _escape(text: str, layout: Layout) -> str:
-    """All but the labels that the user marked as LaTeX, where they stand as words of their own."""
+    """Escape all but the labels that the user marked as LaTeX, where they stand as words of their own."""
     labels = "|".join(map(re.escape, sorted(layout.latex_labels, key=len, reverse=True)))
     parts = re.split(rf"(?<!\S)({labels})(?![^\s,.;:])", text) if labels else [text]
-    return "".join(
-        part if number % 2 else unicodedata.normalize("NFC", part).translate(_ESCAPES).replace("--", "-{}-")
-        for number, part in enumerate(parts)
-    )
+    return "".join(part if number % 2 else escape(part) for number, part in enumerate(parts))

@@ -23,7 +23,8 @@ class Layout:
     notes: list[str]
     overhead: list[Entry] = field(default_factory=list)  # above the header; equal neighbours are one heading
     kind: str = "main"  # or which side table it is
-    name: str = ""  # to refer to it by
+    caption: str = ""  # for LaTeX, where it is not the title
+    label: str = "tab:results"  # for LaTeX
     latex_labels: tuple[str, ...] = ()  # users' text that LaTeX takes as it is
 
     @property
@@ -32,7 +33,7 @@ class Layout:
 
     @property
     def spans(self) -> list[tuple[Entry, int]]:
-        """Each heading of `overhead`, with its number of columns."""
+        """Return each heading of `overhead`, with its number of columns."""
         return [(entry, len(list(columns))) for entry, columns in groupby(self.overhead)]
 
     def narrowed(self, fits: Callable[["Layout"], bool]) -> "Layout":

@@ -1,15 +1,15 @@
 """Lay a table's cells out, with the methods across the top or down the side."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from statistics import fmean, stdev
 from typing import NamedTuple
 
 from euler_bench.reporting.layout import Entry, Footnotes, Layout, one_line
-from euler_bench.reporting.summary import Summary, rows_of
+from euler_bench.reporting.summary import Summary, mean_and_deviation, rows_of
 from euler_bench.reporting.table import Table
-from euler_bench.reporting.wording import point_words, size_used, span, spelt
+from euler_bench.reporting.wording import point_words, settings_text, size_used, span
 
 LEVEL = 0.05
 FEW_SPLITS = 5
@@ -21,7 +21,7 @@ Lines = dict[str, Entry]  # one cell's entries, by the label of their line
 
 
 class _Heading(NamedTuple):
-    """Of all the cells with one protocol, preprocessing and point."""
+    """The heading of all the cells with one protocol, preprocessing and point."""
 
     first: Summary
     marks: tuple[int, ...]
@@ -30,14 +30,19 @@ class _Heading(NamedTuple):
 def lay_out(table: Table, footnotes: Footnotes | None = None) -> Layout:
     """Tables that are printed together may share their `footnotes`."""
     footnotes = footnotes or Footnotes()
+    if table.view.show != "accuracy":  # the published figures are accuracies
+        table = table.seen_as(table.view.model_copy(update={"no_paper": True}))
     if table.view.show == "class-mean":
         table = replace(table, cells=tuple(map(_by_class_means, table.cells)))
-    rows = list(rows_of(table.cells, table.names_preprocess).values())
+    rows = list(rows_of(table.cells).values())
     columns: dict[str, list[Summary]] = {}
     for cell in table.cells:
         columns.setdefault(cell.method, []).append(cell)
     methods = {
-        name: Entry(one_line(cells[0].method_label), footnotes.marks(_method_notes(cells)))
+        name: Entry(
+            one_line(cells[0].method_label + " (claimed)" * cells[0].is_claimed),
+            footnotes.marks(_method_notes(cells)),
+        )
         for name, cells in columns.items()
     }
     headings = [
@@ -45,8 +50,10 @@ def lay_out(table: Table, footnotes: Footnotes | None = None) -> Layout:
         for first in (next(iter(r.values())) for r in rows)
     ]
     is_timed = table.view.show == "time"
-    notes = [_notes(cell, is_timed) for cell in table.cells]
+    notes = [_notes(cell, is_timed) for cell in table.cells if not cell.is_claimed]
     shared = [note for note in notes[0] if all(note in each for each in notes)]
+    if len(papers := {cell.paper_note for cell in table.cells} - {""}) == 1:
+        shared = list(dict.fromkeys([*shared, *papers]))
     lines_of = _times if is_timed else _accuracies
 
     def marks(cell: Summary) -> tuple[int, ...]:
@@ -65,25 +72,32 @@ def lay_out(table: Table, footnotes: Footnotes | None = None) -> Layout:
     else:
         header = list(methods.values())
         side = [Entry(row_label(first, table.names_preprocess), numbers) for first, numbers in headings]
-    n_labels = 2 if any(len(lines) > 1 for row in grid for lines in row) else 1
+    n_labels = 2 if any(lines.keys() - {"measured"} for row in grid for lines in row) else 1
+    caption = one_line(table.view.caption.removeprefix("latex:"))
+    latex_labels = [one_line(label) for cell in table.cells for label in cell.latex_labels]
     return Layout(
-        title=one_line(table.title),
+        title=caption or one_line(table.title),
         header=[Entry()] * n_labels + header,
         groups=[_group(label, cells, n_labels) for label, cells in zip(side, grid, strict=True)],
         n_labels=n_labels,
         footnotes=footnotes.texts,
         notes=[*legend, *_sizes(table), *map(one_line, [*shared, *table.notes])],
         overhead=overhead and [Entry()] * n_labels + overhead,
-        name=table.stem or table.name,
-        latex_labels=tuple(one_line(label) for cell in table.cells for label in cell.latex_labels),
+        caption=caption or _caption(table),
+        label=table.view.label or "tab:" + re.sub(r"[^A-Za-z0-9_-]+", "-", table.stem or table.name),
+        latex_labels=(*latex_labels, *([caption] if table.view.caption.startswith("latex:") else [])),
     )
 
 
+def _caption(table: Table) -> str:
+    """LaTeX gives the float a number of its own, so a paper's number must not come first."""
+    match = re.fullmatch(r"(Table \w+): (.*)", title := one_line(table.title))
+    return f"{match[2]}, after {match[1]} of {one_line(table.cite)}" if match and table.cite else title
+
+
 def _by_class_means(cell: Summary) -> Summary:
-    """Return it with the class means for its accuracies. The tests and published figures are not of those."""
-    means = cell.class_means
-    figures = {"mean": fmean(means) if means else None, "std": stdev(means) if len(means) > 1 else None}
-    return cell.without_paper().model_copy(update=figures | {"comparisons": []})
+    """Return it with the class means for its accuracies. The tests are not of those."""
+    return cell.model_copy(update=mean_and_deviation(cell.class_means) | {"comparisons": []})
 
 
 def is_transposed(table: Table) -> bool:
@@ -100,7 +114,7 @@ def row_label(cell: Summary, names_preprocess: bool) -> str:
 def _column_headings(
     headings: Sequence[_Heading], names_preprocess: bool
 ) -> tuple[list[Entry], list[Entry], list[str]]:
-    """Data sets above, and what varies within them below. A preprocessing that all share goes in a note."""
+    """Return the data sets, what varies within each, and a note if all share their preprocessing."""
     steps = {first.preprocess for first, _ in headings}
     by_step, by_point = names_preprocess and len(steps) > 1, any(first.point for first, _ in headings)
     notes = [f"Preprocessing: {min(steps)}."] if names_preprocess and not by_step else []
@@ -135,6 +149,8 @@ def _group(label: Entry, cells: Sequence[Lines], n_labels: int) -> list[list[Ent
 
 
 def _accuracies(cell: Summary, row: dict[str, Summary], marks: Callable[[Summary], tuple[int, ...]]) -> Lines:
+    if cell.is_claimed:
+        return {"paper": Entry(_figure(cell.paper_mean, cell.paper_std))}
     means = {name: round(each.mean, 2) for name, each in row.items() if each.mean is not None}
     best = [name for name, mean in means.items() if mean == max(means.values())]
     below = any(
@@ -177,7 +193,7 @@ def _legend(table: Table, entries: Sequence[Entry]) -> list[str]:
         legend = [
             "Mean seconds to fit and milliseconds a test image, with preprocessing and without compiling."
         ]
-        if not all(map(_are_timed_alike, rows_of(table.cells, table.names_preprocess).values())):
+        if not all(map(_are_timed_alike, rows_of(table.cells).values())):
             legend.append(
                 "Times on different numbers of threads are not compared: --force takes them all anew."
             )
@@ -189,6 +205,8 @@ def _legend(table: Table, entries: Sequence[Entry]) -> list[str]:
         legend += [] if is_plain else ["These figures are not tested for differences."]
         if not is_plain and any(0 < len(cell.class_means) < len(cell.accuracies) for cell in table.cells):
             legend.append("Splits that do not all test the same classes are pooled.")
+    if any(cell.is_claimed for cell in table.cells):
+        legend.append("A claimed figure was not run here, and is neither tested nor ranked.")
     if any(entry.bold for entry in entries):
         legend.append(f"{BEST} marks the best.")
     if any(entry.below for entry in entries):
@@ -212,6 +230,8 @@ def _sizes(table: Table) -> list[str]:
     }
     sizes = {step: size_used(cell for cell in table.cells if cell.preprocess == step) for step in phrases}
     notes = [phrases[step].format(size) for step, size in sizes.items() if size]
+    if not table.names_preprocess and table.cells[0].preprocess == "none":
+        notes.append("No preprocessing.")
     if repeats := [len(cell.accuracies) for cell in table.cells if cell.accuracies]:
         notes.append(f"{span(repeats)} {'split' if max(repeats) == 1 else 'splits'}.")
     short = [
@@ -259,4 +279,4 @@ def _notes(cell: Summary, is_timed: bool) -> list[str]:
         notes.append(words.rstrip(". \n") + ".")
     swept = [(key.rpartition(".")[2], value) for key, value in cell.point.items()]  # the headings have them
     changes = [each for each in cell.settings.items() if each not in swept and each[0] != "repeats"]
-    return notes + [f"Changed: {spelt(dict([each]))}." for each in changes]
+    return notes + [f"Changed: {settings_text(dict([each]))}." for each in changes]

@@ -65,8 +65,8 @@ def new_figure(height: float = 2.8, width: float = WIDTH) -> Figure:
     return Figure(figsize=(width, height), layout="constrained")
 
 
-def new_panels(titles: Sequence[str], columns: int, **sharing: bool) -> tuple[Figure, list[Axes]]:
-    columns = 2 if len(titles) == 4 and columns == 3 else min(len(titles), columns)
+def new_panels(titles: Sequence[str], **sharing: bool) -> tuple[Figure, list[Axes]]:
+    columns = {4: 2, 8: 4}.get(len(titles), min(len(titles), 3))
     rows = math.ceil(len(titles) / columns)
     figure = new_figure(0.7 + 2 * rows, WIDTH if columns > 1 else 4.6)
     grid = list(figure.subplots(rows, columns, squeeze=False, **sharing).ravel())  # type: ignore[call-overload]

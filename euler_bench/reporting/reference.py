@@ -8,11 +8,17 @@ from pydantic import BaseModel
 
 from euler_bench.errors import UserError
 from euler_bench.experiments.jobs import timestamp, versions
+from euler_bench.experiments.published import Published, published_figure
+from euler_bench.experiments.settings import apply_settings
 from euler_bench.experiments.store import refuse_newer, write_atomically
 from euler_bench.protocols.cell import Cell
-from euler_bench.reporting.formats import markdown
+from euler_bench.protocols.method import built_in_method
+from euler_bench.protocols.plan import Plan
+from euler_bench.protocols.protocol import built_in_protocol
+from euler_bench.reporting.comparisons import adjusted
+from euler_bench.reporting.formats import render
 from euler_bench.reporting.summary import Summary
-from euler_bench.reporting.table import Table, View
+from euler_bench.reporting.table import Table, View, as_planned, own_figures
 
 FORMAT = 1
 FILE_NAME = "reference.json"
@@ -25,12 +31,29 @@ class Reference(BaseModel):
     versions: dict[str, str]
     cells: list[Summary]
 
-    def summary(self, cell: Cell) -> Summary:
-        wanted = (cell.protocol.name, cell.preprocessing, cell.method.name)
-        for summary in self.cells:
-            if (summary.protocol, summary.preprocessing, summary.method) == wanted:
-                return summary
-        raise UserError(f"The reference results do not hold {cell}. Leave out --reference to compute it.")
+    def table(self, plan: Plan, cells: Sequence[Cell]) -> Table:
+        """Return the plan's table, with these cells of it, from the stored figures."""
+        figures = own_figures(plan)
+        summaries = [self._summary(cell, published_figure(cell, figures)) for cell in cells]
+        return self.labelled(as_planned(Table("", "", tuple(adjusted(summaries))), plan, cells, figures))
+
+    def _summary(self, cell: Cell, figure: Published | None) -> Summary:
+        wanted = (cell.protocol.name, cell.preprocess, cell.method.name, cell.changes)
+        # A cell holds comparisons with the methods of one table alone, so the first match may lack some.
+        found = [
+            each
+            for each in self.cells
+            if (each.protocol, each.preprocess, each.method, each.settings) == wanted
+        ]
+        if not (found and _is_as_shipped(cell)):
+            raise UserError(f"The reference results do not hold {cell}. Leave out --reference to compute it.")
+        is_papers = any(each.comparable for each in self.cells if each.fingerprint == found[0].fingerprint)
+        changes = {
+            "point": cell.point,
+            "comparable": bool(figure) and is_papers,
+            "comparisons": list({each.against: each for one in found for each in one.comparisons}.values()),
+        }
+        return found[0].model_copy(update=changes).beside(figure)
 
     def labelled(self, table: Table) -> Table:
         note = (
@@ -38,6 +61,13 @@ class Reference(BaseModel):
             f"made them on {self.created[:10]}."
         )
         return replace(table, title=f"{table.title} (reference results)", notes=(*table.notes, note))
+
+
+def _is_as_shipped(cell: Cell) -> bool:
+    """Whether only its settings set it apart from our protocol and our method of the same names."""
+    shipped = Cell(built_in_protocol(cell.protocol.name), cell.preprocess, built_in_method(cell.method.name))
+    (same,) = apply_settings([shipped], cell.changes)
+    return (same.protocol, same.method.recipe()) == (cell.protocol, cell.method.recipe())
 
 
 def read_reference(folder: Path) -> Reference:
@@ -51,10 +81,16 @@ def read_reference(folder: Path) -> Reference:
 
 
 def write_reference(tables: Sequence[Table], command: str, folder: Path) -> None:
-    cells = [cell.model_copy(update={"source": "reference"}) for table in tables for cell in table.cells]
+    cells = [
+        cell.model_copy(update={"source": "reference"})
+        for table in tables
+        for cell in table.cells
+        if not cell.is_claimed
+    ]
     reference = Reference(command=command, created=timestamp(), versions=versions(), cells=cells)
     write_atomically(folder / FILE_NAME, reference.model_dump_json(indent=1) + "\n")
     for table in tables:
         write_atomically(
-            folder / f"{table.name}.md", markdown([reference.labelled(table).seen_as(View(stats=True))])
+            folder / f"{table.name}.md",
+            render([reference.labelled(table).seen_as(View(stats=True))], "markdown"),
         )

@@ -8,7 +8,7 @@ from euler_bench.reporting.layout import Entry, Footnotes, Layout, one_line
 from euler_bench.reporting.main_table import lay_out, row_label
 from euler_bench.reporting.summary import Comparison, Summary, rows_of
 from euler_bench.reporting.table import Table
-from euler_bench.reporting.wording import spelt
+from euler_bench.reporting.wording import settings_text
 
 MOST_METHODS = 4  # for which every pair is printed
 
@@ -21,20 +21,20 @@ _TESTS = {
 
 
 def layouts(table: Table, footnotes: Footnotes | None = None) -> list[Layout]:
-    """The table, and those of its side tables that are wanted and have anything in them."""
+    """Return the table, and those of its side tables that are wanted and have anything in them."""
     main = lay_out(table, footnotes)
     sides = {"choices": choices(table)}
     if table.view.stats:
         sides = {"pairs": differences(table), **sides}
     named = [
-        replace(side, kind=name, name=f"{main.name}-{name}", latex_labels=main.latex_labels)
+        replace(side, kind=name, label=f"{main.label}-{name}", latex_labels=main.latex_labels)
         for name, side in sides.items()
     ]
     return [layout for layout in (main, *named) if layout.groups]
 
 
 def differences(table: Table) -> Layout:
-    rows = list(rows_of(table.cells).values())
+    rows = list(rows_of(cell for cell in table.cells if not cell.is_claimed).values())
     tests: dict[str, dict[str, None]] = {}  # the protocols that each was used on
     groups = []
     for row in rows:
@@ -74,7 +74,7 @@ def choices(table: Table) -> Layout:
 
 
 def _pairs(row: dict[str, Summary]) -> Iterator[tuple[Summary, Comparison]]:
-    """Each later column minus each earlier one. Of many methods, only the best's pairs and the user's."""
+    """Yield each method against each earlier one. Among many, only the best and the user's are yielded."""
     place, best = list(row).index, max(row.values(), key=lambda cell: -1 if cell.mean is None else cell.mean)
     wanted = {
         name for name, cell in row.items() if len(row) <= MOST_METHODS or cell is best or not cell.built_in
@@ -99,5 +99,5 @@ def _line(cell: Summary, other: Summary, comparison: Comparison) -> list[Entry]:
 
 
 def _commonest(cell: Summary) -> tuple[str, str]:
-    ((choice, count),) = Counter(map(spelt, cell.chosen)).most_common(1)
+    ((choice, count),) = Counter(map(settings_text, cell.chosen)).most_common(1)
     return choice, f"{count} of {len(cell.chosen)}"

@@ -17,19 +17,29 @@ _WORDS = {
     "level": ("level of corruption", "level {}"),
     "seed": ("seed", "seed {}"),
 }
+# For each corruption: its name, and what its level is.
+CORRUPTIONS = {
+    "pixels": ("uniform noise", "share of the pixels replaced by noise"),
+    "salt-and-pepper": ("salt and pepper", "share of the pixels turned black or white"),
+    "block": ("occluding block", "share of the image under a block"),
+    "lighting": ("uneven gain", "swing of the gain across the image"),
+}
 _SYMBOLS = {"alpha": "α", "gamma": "γ", "sigma": "σ"}
 
 
-def spelt(settings: Mapping[str, Any]) -> str:
-    """As --set takes them."""
-    return ", ".join(f"{key}={spelt_value(value)}" for key, value in settings.items())
+def settings_text(settings: Mapping[str, Any]) -> str:
+    """Return them as --set takes them."""
+    return ", ".join(f"{key}={value_text(value)}" for key, value in settings.items())
 
 
-def spelt_value(value: Any) -> str:
+def value_text(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
-def setting_words(key: str) -> str:
+def setting_words(key: str, corruption: str | None = None) -> str:
+    """Return the words for a setting on the axis of a plot."""
+    if key == "level" and corruption in CORRUPTIONS:
+        return CORRUPTIONS[corruption][1]
     if key in _WORDS:
         return _WORDS[key][0]
     scope, _, name = key.rpartition(".")
@@ -37,16 +47,18 @@ def setting_words(key: str) -> str:
 
 
 def point_words(point: Mapping[str, Any]) -> str:
+    if point.get("corruption") in CORRUPTIONS:
+        point = {**point, "corruption": CORRUPTIONS[point["corruption"]][0]}
     return ", ".join(
-        _WORDS[key][1].format(100 * value if key == "train_fraction" else spelt_value(value))
+        _WORDS[key][1].format(100 * value if key == "train_fraction" else value_text(value))
         if key in _WORDS
-        else f"{setting_words(key)} = {spelt_value(value)}"
+        else f"{setting_words(key)} = {value_text(value)}"
         for key, value in point.items()
     )
 
 
 def size_used(cells: Iterable[Summary]) -> str:
-    """Of cells with one preprocessing, as in "61–62 axes". Empty if the protocol reduced none."""
+    """Return words such as "61–62 axes" for cells with one preprocessing, or nothing if it reduced none."""
     used = [(count, cell.preprocess) for cell in cells if not cell.whole for count in cell.dimensions]
     if not used:
         return ""

@@ -6,10 +6,10 @@ from matplotlib.figure import Figure
 
 from euler_bench.protocols.protocol import PAPER_METHODS
 from euler_bench.reporting import plots
+from euler_bench.reporting.scores import TOLERANCE
 from euler_bench.reporting.summary import Summary, summarise
 from euler_bench.studies.evidence import ONE_PROTOCOL_A_SET, Evidence
 from euler_bench.studies.study_figure import StudyFigure, caveats_of, flagged
-from euler_bench.studies.verdicts import TOLERANCE
 
 
 def figure(evidence: Evidence) -> StudyFigure | None:

@@ -3,38 +3,41 @@
 from collections.abc import Iterable
 from functools import cache
 
-from pydantic import PositiveFloat, PositiveInt
+from pydantic import PositiveInt
 
+from euler_bench.experiments.planning import planned_cells
 from euler_bench.experiments.readings import apply_reading
 from euler_bench.experiments.settings import apply_settings
-from euler_bench.protocols.cell import Cell, grid
+from euler_bench.protocols.cell import Cell
 from euler_bench.protocols.documents import Schema, read_mapping, validate
-from euler_bench.protocols.method import built_in_method
-from euler_bench.protocols.paper import table_shapes
-from euler_bench.protocols.protocol import PAPER_METHODS, Preprocess, built_in_protocol
+from euler_bench.protocols.paper import shipped_plans
+from euler_bench.protocols.protocol import Preprocess
 from euler_bench.protocols.reading import built_in_reading
 from euler_bench.shipped import CONFIGS
 
 PREPROCESSINGS: tuple[Preprocess, ...] = ("pca", "downsample")
 
 
-class Plan(Schema):
+class Studies(Schema):
     readings: dict[str, tuple[Preprocess, ...]]
     brief_repeats: dict[str, PositiveInt]
-    gammas: tuple[PositiveFloat, ...]
     gamma_repeats: PositiveInt
 
 
 @cache
-def study_plan() -> Plan:
+def study_plan() -> Studies:
     path = CONFIGS / "studies.yaml"
-    return validate(Plan, read_mapping(path), str(path))
+    return validate(Studies, read_mapping(path), str(path))
+
+
+def table_cells(name: str) -> list[Cell]:
+    """Return the cells of one of the tables that come with euler-bench."""
+    return planned_cells([shipped_plans()[name]])[0]
 
 
 def paper_cells() -> list[Cell]:
-    """The 36 of Tables 3–6."""
-    protocols = map(built_in_protocol, table_shapes()["summary"].protocols)
-    return grid(protocols, PREPROCESSINGS, map(built_in_method, PAPER_METHODS))
+    """Return the 36 cells of Tables 3–6."""
+    return table_cells("summary")
 
 
 def reading_cells(name: str, full: bool) -> list[Cell]:
@@ -45,12 +48,6 @@ def reading_cells(name: str, full: bool) -> list[Cell]:
     if full:
         return changed
     return [brief for cell in changed for brief in at_most([cell], plan.brief_repeats[cell.protocol.name])]
-
-
-def gamma_cells(gamma: float, full: bool) -> list[Cell]:
-    protocols = map(built_in_protocol, ("coil20", "coil20-36"))
-    cells = apply_settings(grid(protocols, PREPROCESSINGS, [built_in_method("euler-src")]), {"gamma": gamma})
-    return cells if full else at_most(cells, study_plan().gamma_repeats)
 
 
 def at_most(cells: Iterable[Cell], repeats: int) -> list[Cell]:

@@ -11,16 +11,18 @@ from euler_bench.experiments.runner import Result
 from euler_bench.protocols.method import built_in_method
 from euler_bench.reporting.comparisons import compared_summaries
 from euler_bench.reporting.main_table import LEVEL
+from euler_bench.reporting.scores import TOLERANCE
 from euler_bench.reporting.statistics import Estimate, are_paired, compare, holm
 from euler_bench.reporting.summary import Measured
-from euler_bench.studies import convergence, gamma, margins, readings, recovery, robustness
-from euler_bench.studies.convergence import NEAR, STEPS, Convergence, spelt_steps, steps_to_converge
+from euler_bench.reporting.wording import CORRUPTIONS
+from euler_bench.studies import convergence, curves, margins, readings, recovery
+from euler_bench.studies.convergence import NEAR, STEPS, Convergence, steps_text, steps_to_converge
+from euler_bench.studies.curves import GammaCurves
 from euler_bench.studies.evidence import Evidence, set_title
-from euler_bench.studies.gamma import Curves
 from euler_bench.studies.margins import GAMMA, Margins
 from euler_bench.studies.readings import Sensitivity
 from euler_bench.studies.recovery import OCCLUSIONS, ON_PIXELS, Recovery, psnr_gain
-from euler_bench.studies.verdicts import TOLERANCE, mean_accuracy
+from euler_bench.studies.verdicts import mean_accuracy
 
 _BY_SIGNS = (
     "Supported if ahead in most and behind in none; partly if ahead in more than behind; inconclusive if no "
@@ -46,20 +48,16 @@ class Claim:
     rule: str
 
 
-def all_claims(evidence: Evidence, tables: Sequence[Result]) -> list[Claim]:
-    """`tables` are the results of Tables 3–6 as the report shows them, so that the counts agree."""
-    corrupted, curves, traces = (
-        robustness.measured(evidence),
-        gamma.measured(evidence),
-        convergence.measured(evidence),
-    )
+def all_claims(evidence: Evidence) -> list[Claim]:
+    corrupted = curves.measured("robustness", evidence)
+    gammas, traces = curves.gamma_curves(evidence), convergence.measured(evidence)
     return [
-        beats(tables, "src"),
-        beats(tables, "rsr", _on_regions(readings.measured(evidence))),
+        beats(evidence.paper, "src"),
+        beats(evidence.paper, "rsr", _on_regions(readings.measured(evidence))),
         robust_to_outliers(corrupted),
         robust_to_lighting(corrupted),
-        gamma_is_best(curves),
-        gamma_matters_little(curves),
+        gamma_is_best(gammas),
+        gamma_matters_little(gammas),
         objective_falls(traces),
         converges_quickly(traces),
         margin_widens(margins.measured(evidence)),
@@ -101,8 +99,8 @@ def beats(results: Sequence[Result], rival: str, remarks: Sequence[str] = ()) ->
         higher = sum(each.difference > 0 for each in others)
         findings.append(f"Of {len(others)} rows on other data, it has the higher mean in {higher}.")
     rule = (
-        f"The paired tests under Tables 3–6, at {LEVEL:.0%} after Holm's adjustment, in rows with "
-        f"comparable data. {_BY_SIGNS}"
+        f"The paired tests under Tables 3–6, at {LEVEL:.0%} after Holm's adjustment among the paper's three "
+        f"methods, in rows with comparable data. {_BY_SIGNS}"
     )
     return _claim(
         f"Euler SRC beats {built_in_method(rival).label}", _by_signs(signs), [*findings, *remarks], rule
@@ -140,7 +138,9 @@ def leads_over_src(results: Sequence[Result]) -> dict[str, tuple[Estimate, int]]
     """In each setting of the robustness study, over all its levels above 0, with the sign if significant."""
     pooled: dict[str, dict[str, Result]] = {}
     for result in (result for result in results if result.cell.protocol.level != 0):
-        row, name = pooled.setdefault(robustness.setting_label(result), {}), result.cell.method.name
+        protocol, name = result.cell.protocol, result.cell.method.name
+        kind = f": {CORRUPTIONS[protocol.corruption][0]}" if protocol.corruption else ""
+        row = pooled.setdefault(protocol.label + kind, {})
         row[name] = replace(result, records=row[name].records + result.records) if name in row else result
     rows = {label: row for label, row in pooled.items() if {"src", "euler-src"} <= row.keys()}
     leads = {
@@ -166,9 +166,9 @@ def _sign(difference: float, p: float | None) -> int:
     return int(np.sign(difference)) if p is not None and p < LEVEL else 0
 
 
-def gamma_is_best(curves: Curves) -> Claim:
+def gamma_is_best(gammas: GammaCurves) -> Claim:
     tops, beaten, findings = [], [], []
-    for preprocess, curve in curves.items():
+    for preprocess, curve in gammas.items():
         if GAMMA in curve:
             means = {g: mean_accuracy(result) for g, result in curve.items()}
             best = max(means, key=lambda g: (means[g], g == GAMMA))
@@ -191,8 +191,8 @@ def gamma_is_best(curves: Curves) -> Claim:
     return _claim(f"γ = {GAMMA} is best", verdict, findings, rule)
 
 
-def gamma_matters_little(curves: Curves) -> Claim:
-    means = {name: [mean_accuracy(result) for result in curve.values()] for name, curve in curves.items()}
+def gamma_matters_little(gammas: GammaCurves) -> Claim:
+    means = {name: [mean_accuracy(result) for result in curve.values()] for name, curve in gammas.items()}
     findings = [f"With {name}, the mean runs from {min(m):.2f} to {max(m):.2f}." for name, m in means.items()]
     rule = (
         f"On COIL-20 (Figure 6). Supported if the means over γ span at most {TOLERANCE} points on every "
@@ -214,7 +214,7 @@ def objective_falls(sets: Mapping[str, Convergence]) -> Claim:
 def converges_quickly(sets: Mapping[str, Convergence]) -> Claim:
     steps = {name: steps_to_converge(each) for name, each in sets.items()}
     traces = [trace for each in sets.values() for trace in each.traces]
-    counts = ", ".join(f"{spelt_steps(count)} on {set_title(name)}" for name, count in steps.items())
+    counts = ", ".join(f"{steps_text(count)} on {set_title(name)}" for name, count in steps.items())
     findings = [
         f"Steps to within {NEAR:.0%} of the minimum: {counts}.",
         f"Its own stopping rule was met within {STEPS} steps on {sum(t.stopped for t in traces)} of "

@@ -81,7 +81,7 @@ def steps_to_converge(convergence: Convergence) -> float:
     return median(trace.steps_to(NEAR) or np.inf for trace in convergence.traces)
 
 
-def spelt_steps(count: float) -> str:
+def steps_text(count: float) -> str:
     return f"{count:g}" if np.isfinite(count) else f"over {STEPS}"
 
 
@@ -98,7 +98,7 @@ def figure(evidence: Evidence) -> StudyFigure | None:
         [
             labels[name],
             str(sum(trace.rises for trace in each.traces)),
-            spelt_steps(steps_to_converge(each)),
+            steps_text(steps_to_converge(each)),
             f"{100 * median(trace.excess[-1] for trace in each.traces):z.3f}",
             f"{sum(trace.stopped for trace in each.traces)} of {len(each.traces)}",
         ]

@@ -29,7 +29,7 @@ class Evidence:
     full: bool = False  # readings on all of each protocol's splits
     repeats: int | None = None  # at most
     seed: int | None = None
-    missing: dict[str, str] = field(default_factory=dict)  # how to get each data set, by its name
+    missing: dict[str, Result] = field(default_factory=dict)  # one that lacks each data set, by its name
     _results: dict[str, Result] = field(default_factory=dict)
     _measurements: dict[type, dict[str, Any]] = field(default_factory=dict)
 
@@ -46,7 +46,7 @@ class Evidence:
         self._results |= zip(new, compute(new.values(), self.workspace), strict=True)
         for result in self.results:
             if result.missing:
-                self.missing[str(result.cell.protocol.data.name)] = result.missing
+                self.missing[str(result.cell.protocol.data.name)] = result
         return {key: [self._results[repr(cell)] for cell in group] for key, group in cells.items()}
 
     def run_cells(self, cells: Iterable[Cell]) -> list[Result]:
@@ -58,7 +58,9 @@ class Evidence:
         try:
             self.workspace.data.catalogue(protocol.data)
         except MissingDataError as error:
-            self.missing[str(protocol.data.name)] = str(error)
+            self.missing[str(protocol.data.name)] = Result(
+                Cell(protocol, "none", protocol.methods[0]), missing=str(error)
+            )
             return None
         return protocol if self.seed is None else protocol.model_copy(update={"seed": self.seed})
 

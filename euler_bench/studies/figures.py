@@ -6,11 +6,10 @@ from functools import partial
 from euler_bench.studies import (
     agreement,
     convergence,
-    gamma,
+    curves,
     margins,
     readings,
     recovery,
-    robustness,
     samples,
 )
 from euler_bench.studies.evidence import Evidence
@@ -23,12 +22,12 @@ FIGURES: dict[str, Callable[[Evidence], StudyFigure | None]] = {
     "3": partial(samples.figure, 3, "coil20"),
     "4": partial(samples.figure, 4, "pie"),
     "5": partial(samples.figure, 5, "lfwcrop"),
-    "6": gamma.figure,
+    "6": partial(curves.figure, "gamma"),
     "7": convergence.figure,
     "8": partial(recovery.figure, 8, "euler-src"),
     "9": partial(recovery.figure, 9, "src"),
     "agreement": agreement.figure,
     "readings": readings.figure,
-    "robustness": robustness.figure,
-    "noise": robustness.gamma_figure,
+    "robustness": partial(curves.figure, "robustness"),
+    "noise": partial(curves.figure, "noise"),
 }

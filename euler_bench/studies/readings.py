@@ -14,11 +14,12 @@ from euler_bench.protocols.method import built_in_method
 from euler_bench.protocols.protocol import PAPER_METHODS, built_in_protocol
 from euler_bench.reporting import plots
 from euler_bench.reporting.layout import Layout, plain_table
+from euler_bench.reporting.scores import TOLERANCE, is_within_tolerance
 from euler_bench.studies import cells as plan
 from euler_bench.studies.cells import PREPROCESSINGS
 from euler_bench.studies.evidence import ONE_PROTOCOL_A_SET, Evidence
 from euler_bench.studies.study_figure import StudyFigure, copy_notes, flagged
-from euler_bench.studies.verdicts import TOLERANCE, Verdict, is_comparable, judge, mean_accuracy, paper_mean
+from euler_bench.studies.verdicts import is_comparable, mean_accuracy, paper_mean
 
 _FULL_COLOUR = 12  # points
 
@@ -56,7 +57,7 @@ class Shift:
 
     @property
     def within_tolerance(self) -> bool:
-        return judge(self.accuracy - self.paper) == Verdict.REPRODUCED
+        return is_within_tolerance(self.accuracy - self.paper)
 
 
 Shifts = dict[Place, Shift]

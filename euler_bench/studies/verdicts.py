@@ -3,10 +3,9 @@
 from enum import StrEnum
 from statistics import fmean
 
+from euler_bench.experiments.published import published_figure
 from euler_bench.experiments.runner import Result
-from euler_bench.protocols.paper import published_figure
-
-TOLERANCE = 2  # points
+from euler_bench.reporting.scores import TOLERANCE, is_within_tolerance
 
 RULE = (
     f"A cell is reproduced if our mean is within {TOLERANCE} points of the paper's, and otherwise above or "
@@ -39,8 +38,7 @@ def paper_mean(result: Result) -> float:
 
 
 def judge(difference: float) -> Verdict:
-    """By the difference as the tables print it."""
-    if abs(round(difference, 2)) <= TOLERANCE:
+    if is_within_tolerance(difference):
         return Verdict.REPRODUCED
     return Verdict.ABOVE if difference > 0 else Verdict.BELOW
 

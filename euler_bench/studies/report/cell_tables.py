@@ -9,11 +9,11 @@ import numpy as np
 from euler_bench.experiments.record import Record
 from euler_bench.experiments.runner import Result
 from euler_bench.reporting.layout import Entry, Footnotes, Layout, plain_table
+from euler_bench.reporting.scores import TOLERANCE
 from euler_bench.studies.readings import Place, Sensitivity
 from euler_bench.studies.study_figure import flagged
 from euler_bench.studies.verdicts import (
     RULE,
-    TOLERANCE,
     Verdict,
     cell_verdict,
     judge,

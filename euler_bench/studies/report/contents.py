@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from euler_bench.data.known.sets import KNOWN_SETS
 from euler_bench.experiments.runner import Result
 from euler_bench.protocols.cell import Cell
-from euler_bench.protocols.paper import table_shapes
+from euler_bench.protocols.paper import EULER_PAPER, shipped_plans
 from euler_bench.protocols.reading import built_in_reading
 from euler_bench.reporting import plots
 from euler_bench.reporting.layout import Footnotes, Layout, plain_table
@@ -33,14 +33,16 @@ _ABOUT = (
 
 @dataclass(frozen=True)
 class Request:
-    tables: Mapping[str, Sequence[Cell]]  # by their names in configs/tables.yaml
+    tables: Mapping[str, Sequence[Cell]]  # by the names of their plans
     faces: bool
     command: str  # as the page quotes it
 
 
 def build_report(evidence: Evidence, request: Request) -> Document:
     tables = evidence.run(request.tables)
-    in_paper = {name: results for name, results in tables.items() if table_shapes()[name].in_paper}
+    in_paper = {
+        name: results for name, results in tables.items() if shipped_plans()[name].paper == EULER_PAPER
+    }
     ours = {name: results for name, results in tables.items() if name not in in_paper}
     paper = [result for results in in_paper.values() for result in results]
     caveats = Footnotes()  # numbered as they first come up, and given once, at the end
@@ -49,7 +51,7 @@ def build_report(evidence: Evidence, request: Request) -> Document:
             *_figure("agreement", evidence, caveats),
             cell_tables.verdict_table(evidence.paper, caveats),
         ],
-        "The claims": all_claims(evidence, paper),
+        "The claims": all_claims(evidence),
         "Tables 3–6": list(_tables(in_paper, caveats)),
         "Robustness": [*_figure("robustness", evidence, caveats), *_figure("noise", evidence, caveats)],
         "The paper's figures": list(_paper_figures(evidence, request.faces, caveats)),
@@ -100,7 +102,7 @@ def _tables(tables: Mapping[str, Sequence[Result]], caveats: Footnotes) -> Itera
     for name, results in tables.items():
         # The text of an error can hold a path, so the page gives only its kind.
         shareable = [replace(r, failure=r.failure and r.failure.partition(":")[0]) for r in results]
-        if (table := results_table(name, shareable)).cells:
+        if (table := results_table(shipped_plans()[name], shareable)).cells:
             accuracies, *supplements = layouts(table.seen_as(View(stats=True)), caveats)
             yield accuracies
             if supplements:

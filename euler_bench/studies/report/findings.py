@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from euler_bench.experiments.runner import Result
 from euler_bench.protocols.protocol import PAPER_METHODS
-from euler_bench.studies import claims, robustness
+from euler_bench.studies import claims, curves
 from euler_bench.studies.evidence import Evidence
 from euler_bench.studies.report.cell_tables import verdict_counts
 from euler_bench.studies.verdicts import mean_accuracy, paper_mean
@@ -35,12 +35,7 @@ def _who_wins(paper: Sequence[Result]) -> Iterator[str]:
 
 def _where_robust(evidence: Evidence) -> Iterator[str]:
     """A corruption is named where all the data sets agree on it."""
-    by_kind: dict[str, list[Result]] = {}
-    for result in robustness.measured(evidence):
-        kind = result.cell.protocol.corruption
-        by_kind.setdefault(robustness.study().corruptions[kind].label if kind else "hard shadows", []).append(
-            result
-        )
+    by_kind = curves.by_corruption(curves.measured("robustness", evidence))
     signs = {
         label: {sign for _, sign in claims.leads_over_src(results).values()}
         for label, results in by_kind.items()
