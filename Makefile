@@ -22,8 +22,9 @@ reference: .venv/installed
 	$(BIN)/euler-bench run digits --force --format json $(ARGS) > results/digits.json
 	mv results/digits.json results/reference/digits.json
 
+# ARGS="-m slow" runs the rest.
 test: .venv/installed-test
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile -m "not slow" $(ARGS)
 
 lint: .venv/installed-test
 	$(BIN)/ruff check .

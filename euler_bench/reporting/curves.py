@@ -18,7 +18,7 @@ from euler_bench.reporting.wording import setting_words, value_text
 
 Curves = dict[str, list[Summary]]  # by each line's label
 
-MOST_TICKS = 7
+MOST_TICKS = 5
 LOGARITHMIC_FROM = 30  # the largest value over the smallest
 _PUBLISHED: dict[str, Any] = {"linestyle": (0, (4, 2)), "markerfacecolor": "none", "linewidth": 0.9}
 
@@ -80,8 +80,8 @@ def _x_axis(axes: Axes, values: Sequence[Any]) -> dict[str, float]:
         axes.xaxis.set_major_formatter("{x:g}")
     elif not numeric:
         axes.set_xticks(list(place.values()), list(map(one_line, place)))
-    elif all(isinstance(value, int) for value in values):
-        axes.locator_params("x", integer=True, nbins=MOST_TICKS)
+    else:
+        axes.locator_params("x", integer=all(isinstance(value, int) for value in values), nbins=MOST_TICKS)
     return place
 
 

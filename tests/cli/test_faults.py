@@ -170,12 +170,13 @@ def test_a_full_disk_loses_no_record(bench):
     assert not list(bench.folder.rglob("*.partial"))
 
 
-def test_a_closed_pipe_is_one_message_and_the_tables_are_saved(bench):
+def test_a_closed_pipe_is_no_error_and_the_tables_are_saved(bench):
     reader, writer = os.pipe()
     os.close(reader)
-    result = bench(*NN, status=1, stdout=writer)
+    result = bench(*NN, stdout=writer)
+    assert not bench("list", stdout=writer).stderr
     os.close(writer)
-    assert "Cannot write to standard output" in result.stderr.splitlines()[-1]
+    assert result.stderr.splitlines()[-1].startswith("Wrote")
     assert (bench.folder / "results" / "tables" / "digits-pca-nn.txt").exists()
 
 

@@ -65,19 +65,18 @@ def test_latex_has_a_label_and_groups_and_takes_only_marked_labels_as_latex(benc
     assert r"$\ell_2$ CRC &" in tabular
     assert r"A\_b &" in tabular
     assert not re.search(r"[& ]-\d", latex)
-    if shutil.which("pdflatex"):
-        bench.write(
-            "p.tex",
-            rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{latex}"
-            + f"\n{tabular}\\end{{document}}",
-        )
-        subprocess.run(
-            ["pdflatex", "-halt-on-error", "p.tex"],
-            cwd=bench.folder,
-            check=True,
-            capture_output=True,
-            input=b"",
-        )
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_pdflatex_takes_a_float_and_a_tabular(bench):
+    body = "\n".join(
+        bench(*RUN, "--transpose", "--stats", "--format", name).stdout for name in ("latex", "tabular")
+    )
+    bench.write(
+        "p.tex", rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{body}\end{{document}}"
+    )
+    command = ["pdflatex", "-halt-on-error", "p.tex"]
+    subprocess.run(command, cwd=bench.folder, check=True, capture_output=True, input=b"")
 
 
 def test_pairs_come_only_when_asked_and_include_all_of_a_losing_users(bench):

@@ -10,17 +10,37 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 from generated_sets import write_generated_sets
+from small_papers import changed_tables
 
 from euler_bench.cli import main
 from euler_bench.experiments.runner import Workspace
-from euler_bench.protocols import paper, protocol
+from euler_bench.protocols import protocol
 from euler_bench.reporting import plots
 from euler_bench.reporting.summary import summarise
 from euler_bench.studies import cells as plan
-from euler_bench.studies import convergence, figures, readings, robustness
+from euler_bench.studies import convergence, figures, readings
 from euler_bench.studies.evidence import Evidence
 
 HOSTILE = "<script>alert(1)</script>"
+SMALL_TABLES = {
+    "gamma": {"vary": {"gamma": [1.0, 1.9]}},
+    "robustness": {
+        "protocols": ["ar-clean"],
+        "methods": ["src", "euler-src"],
+        "vary": {"corruption": ["pixels", "salt-and-pepper", "block", "lighting"], "level": [0, 0.5]},
+    },
+    "noise": {"protocols": ["ar-clean"], "vary": {"corruption": "pixels", "level": 0.7, "gamma": [1, 1.9]}},
+    "baselines": {
+        "protocols": ["coil20"],
+        "vary": {"dimensions": [5, 9]},
+        "methods": ["lrc"],
+        "published": {},
+    },
+    **{
+        name: {"title": f"The {name} one", "protocols": ["coil20"], "methods": ["nn"]}
+        for name in ("tuned", "extended")
+    },
+}
 
 
 @pytest.fixture(scope="module")
@@ -35,31 +55,14 @@ def folder(tmp_path_factory):
             text = text.replace(f"  name: {name}\n", f"  name: {name}\n{lines}")
         path.write_text(text, encoding="utf-8")
     kept = {name: plan.study_plan().readings[name] for name in ("coil20-half", "pca-first", "rsr-grid-4")}
-    short = plan.study_plan().model_copy(update={"readings": kept, "gammas": (1.0, 1.9)})
+    short = plan.study_plan().model_copy(update={"readings": kept})
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(protocol.PROTOCOLS, "folder", folder / "protocols")
         patch.setattr(plan, "study_plan", lambda: short)
-        methods, ladders = {"src": "pca", "euler-src": "pca"}, robustness.study().corruptions
-        ladders = {kind: each.model_copy(update={"levels": (0, 0.5)}) for kind, each in ladders.items()}
-        brief = robustness.study().model_copy(
-            update={
-                "protocols": ("ar-clean",),
-                "methods": methods,
-                "corruptions": ladders,
-                "real_lighting": (),
-                "gammas": (1.9,),
-            }
-        )
-        small = {"protocols": ("coil20",), "dimensions": {"coil20": (5, 9)}, "methods": ("lrc",)}
-        patch.setitem(
-            paper.table_shapes(), "baselines", paper.table_shapes()["baselines"].model_copy(update=small)
-        )
-        patch.setattr(robustness, "study", lambda: brief)
         patch.chdir(folder)
         patch.setenv("EULER_BENCH_DATA", str(folder / "datasets"))
-        paper.published_rows.cache_clear()  # they hold the protocols' data
-        yield folder
-    paper.published_rows.cache_clear()
+        with changed_tables(folder / "papers", SMALL_TABLES):
+            yield folder
 
 
 def command(*args, status=0):
@@ -123,6 +126,15 @@ def test_the_page_stands_alone_shows_no_face_and_agrees_with_table(folder):
     assert all((page.folder / name).is_file() for name in files)
 
 
+def test_an_added_method_changes_no_verdict(folder):
+    def claims(*args):
+        text = report(folder, *args)[0].text
+        return text[text.index("Euler SRC beats SRC") : text.index("Euler SRC is more robust")]
+
+    added = [word for name in ("nn", "crc", "lrc", "nrc") for word in ("--add-method", name)]
+    assert claims(*added) == claims()
+
+
 def test_faces_come_only_when_asked_and_a_second_report_computes_nothing(folder):
     page, _ = report(folder, "--faces")
     assert sum(title.startswith("Figure") for title in page.pictures) == 9
@@ -133,10 +145,7 @@ def test_faces_come_only_when_asked_and_a_second_report_computes_nothing(folder)
     assert not (plain.folder / "figure-8.png").exists()
 
 
-def test_the_longer_audit_runs_every_split_and_adds_our_tables(folder, monkeypatch):
-    for name in ("tuned", "extended"):
-        small = {"title": f"The {name} one", "protocols": ("coil20",), "methods": ("nn",)}
-        monkeypatch.setitem(paper.table_shapes(), name, paper.table_shapes()[name].model_copy(update=small))
+def test_the_longer_audit_runs_every_split_and_adds_our_tables(folder):
     page, _ = report(folder, "--full")
     assert "Number of splits: 2 on AR Exp. 1" in page.text
     assert "The tuned one" in page.text

@@ -40,7 +40,6 @@ def test_a_run_opens_without_its_data_or_its_method(bench, name):
         (bench.folder / file).unlink()
     command = " ".join(["euler-bench", *map(str, RUN)])
     assert command in bench("results", "list").stdout
-    bench.env["COLUMNS"] = "100"  # the files' width
     shown = bench("results", "show", name).stdout
     assert shown.startswith(table)
     assert command in shown

@@ -1,12 +1,9 @@
-import json
-
 import pytest
-from click.testing import CliRunner
 from generated_sets import column_major, labelled_images, write_mat
+from small_papers import changed_tables
 
 from euler_bench import shipped
-from euler_bench.cli import main
-from euler_bench.protocols import paper
+from euler_bench.protocols.paper import shipped_plans
 
 
 def test_a_table_prints_the_rows_that_it_has_data_for(bench):
@@ -62,28 +59,39 @@ def test_a_run_with_data_missing_is_not_saved_as_the_reference(bench):
     assert not (bench.folder / "here").exists()
 
 
-def test_reference_results_equal_the_run_that_made_them_and_say_what_they_are(tmp_path, monkeypatch):
-    small = paper.TableShape(title="Small", protocols=["digits"], preprocess=["pca"], methods=["nn"])
-    for name in list(paper.table_shapes()):
-        monkeypatch.setitem(paper.table_shapes(), name, small.model_copy(update={"in_paper": name == "3"}))
-    monkeypatch.setattr(shipped, "REFERENCE", tmp_path / "reference")
-    monkeypatch.chdir(tmp_path)
-
-    def table(*args):
-        result = CliRunner().invoke(main, ["table", "--all", *args], catch_exceptions=False)
-        assert result.exit_code == 0, result.output
-        return result.stdout
-
-    (fresh,) = json.loads(table("--save-reference", "reference", "--jobs", "1", "--format", "json"))
-    assert json.loads(table("--reference", "--format", "json")) == [fresh | {"source": "reference"}]
-    for format_name in ("text", "markdown", "latex"):
-        assert "not a fresh run" in table("--reference", "--format", format_name, "--out", "unused")
-    assert "not a fresh run" in (tmp_path / "reference" / "table-3.md").read_text(encoding="utf-8")
-    assert not (tmp_path / "unused").exists()
-
-
-def test_every_table_names_methods_and_protocols_that_exist_and_the_papers_keep_three_columns(bench):
-    assert bench.cells("table", *paper.table_shapes(), status=3) == []
-    assert {shape.methods for shape in paper.table_shapes().values() if shape.in_paper} == {
-        ("src", "rsr", "euler-src")
+def test_reference_results_equal_the_run_that_made_them_and_say_what_they_are(bench, monkeypatch):
+    monkeypatch.setattr(shipped, "REFERENCE", bench.folder / "reference")
+    small = {
+        "protocols": ["digits"],
+        "methods": ["nn", "crc"],
+        "vary": [],
+        "published": {"nn": 90, "crc": 50, "Theirs": 99},
+        "also": {},
     }
+    with changed_tables(
+        bench.folder / "papers", dict.fromkeys(shipped_plans(), small | {"preprocess": "pca", "set": {}})
+    ):
+        scores = bench.cells("table", "papers", "--save-reference", "reference", "--jobs", 1)
+        fresh, stored = bench.cells("table", 3), bench.cells("table", 3, "--reference")
+        assert stored == [cell | {"source": cell["source"].replace("run", "reference")} for cell in fresh]
+        assert bench.cells("table", "papers", "--reference") == scores
+        for format_name in ("text", "markdown", "latex"):
+            text = bench("table", "papers", "--reference", "--format", format_name, "--out", "unused").stdout
+            assert "not a fresh run" in " ".join(text.split())
+    close = sum(abs(cell["difference"]) <= 2 for cell in fresh[:2])
+    assert {
+        "paper": "yin-2020",
+        "cite": "Yin and Wu (2020)",
+        "cells": 3,
+        "claimed": 1,
+        "compared": 2,
+        "reproduced": close,
+    } in scores
+    assert "not a fresh run" in (bench.folder / "reference" / "table-3.md").read_text(encoding="utf-8")
+    assert not (bench.folder / "unused").exists()
+
+
+def test_every_shipped_table_can_be_planned_and_every_papers_has_reference_results(bench):
+    assert bench.cells("table", *shipped_plans(), status=3) == []
+    for line in bench.cells("table", "papers", "--reference"):
+        assert line["cells"] >= line["compared"] >= line["reproduced"] > 0

@@ -1,10 +1,10 @@
 import pytest
 
 from euler_bench.errors import UserError
+from euler_bench.experiments.published import published_figure
 from euler_bench.experiments.settings import apply_settings, parse_setting
 from euler_bench.protocols.cell import Cell, grid
 from euler_bench.protocols.method import built_in_method, distinct_methods, find_method
-from euler_bench.protocols.paper import published_figure
 from euler_bench.protocols.protocol import PROTOCOLS, built_in_protocol, find_protocol
 
 DATA = "data: {name: digits}\n"

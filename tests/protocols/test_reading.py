@@ -3,11 +3,11 @@ from dataclasses import replace
 import pytest
 
 from euler_bench.errors import UserError
+from euler_bench.experiments.published import published_figure
 from euler_bench.experiments.readings import apply_reading
 from euler_bench.experiments.settings import apply_settings
 from euler_bench.protocols.cell import grid
 from euler_bench.protocols.method import built_in_method
-from euler_bench.protocols.paper import published_figure
 from euler_bench.protocols.protocol import PAPER_METHODS, built_in_protocol
 from euler_bench.protocols.reading import READINGS, Reading, find_reading
 

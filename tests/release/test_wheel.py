@@ -64,6 +64,10 @@ def test_the_wheel_works_in_a_clean_environment(tmp_path):
     cells = json.loads(run(command, "run", "digits", "--repeats", "1", "--format", "json"))
     assert len(cells) == 6
     assert all(cell["mean"] > 85 for cell in cells)
-    shipped = json.loads(run(command, "table", "--all", "baselines", "--reference", "--format", "json"))
+    shipped = json.loads(
+        run(command, "table", "liu-2018", "yang-2013", "yin-2020", "--reference", "--format", "json")
+    )
     reference = json.loads((ROOT / "results" / "reference" / "reference.json").read_bytes())["cells"]
-    assert [cell["mean"] for cell in shipped] == [cell["mean"] for cell in reference]
+    assert [cell["mean"] for cell in shipped if cell["source"] != "claimed"] == [
+        cell["mean"] for cell in reference
+    ]

@@ -2,8 +2,8 @@ import numpy as np
 
 from euler_bench.reporting import plots
 from euler_bench.reporting.summary import Summary
-from euler_bench.reporting.sweep import sweep_figure
 from euler_bench.reporting.table import Table
+from euler_bench.reporting.table_plot import plot_table
 
 
 def sweep(methods, axes, mean=lambda *values: sum(values)):
@@ -21,7 +21,7 @@ def sweep(methods, axes, mean=lambda *values: sum(values)):
         for values in np.array(np.meshgrid(*axes.values())).reshape(len(axes), -1).T.tolist()
         for method in methods
     ]
-    return sweep_figure(Table("t", "T", tuple(cells)), axes)
+    return plot_table(Table("t", "T", tuple(cells)))
 
 
 def colours(figure):

@@ -15,6 +15,7 @@ from euler_bench.protocols.method import method_from_entry
 from euler_bench.protocols.protocol import built_in_protocol
 from euler_bench.reporting import formats
 from euler_bench.reporting.comparisons import adjusted, compared_summaries
+from euler_bench.reporting.plain import Console
 from euler_bench.reporting.statistics import accuracy_interval, bootstrap, compare, holm, two_way
 from euler_bench.reporting.summary import Measured
 from euler_bench.reporting.table import Table, View
@@ -43,7 +44,9 @@ def compared(results):
 
 
 def with_pairs(cells, **options):
-    return formats.text([Table("t", "Title", tuple(cells), view=View(stats=True))], **options)
+    return formats.render(
+        [Table("t", "Title", tuple(cells), view=View(stats=True))], "text", Console(**options)
+    )
 
 
 def coin(seed, repeats=5, chance=0.7):
@@ -159,8 +162,10 @@ def test_a_row_of_four_equal_methods_seldom_has_a_finding(request, name, repeats
 )
 def test_a_table_of_few_random_splits_says_that_an_unmarked_cell_is_no_tie(protocol, repeats, is_said):
     cells = compared([result(name, coin(seed, repeats), protocol) for seed, name in enumerate("ab")])
-    for _, render in (formats.FORMATS[name] for name in ("text", "markdown", "latex")):
-        assert ("is no tie" in " ".join(render([Table("t", "Title", tuple(cells))]).split())) == is_said
+    for name in ("text", "markdown", "latex"):
+        assert (
+            "is no tie" in " ".join(formats.render([Table("t", "Title", tuple(cells))], name).split())
+        ) == is_said
 
 
 @pytest.mark.parametrize("people", [10, 40])

@@ -11,13 +11,12 @@ from euler_bench.experiments.runner import Result
 from euler_bench.protocols.splits import quota
 from euler_bench.reporting.layout import Footnotes
 from euler_bench.studies import claims
-from euler_bench.studies.cells import gamma_cells, paper_cells, reading_cells
+from euler_bench.studies.cells import paper_cells, reading_cells, table_cells
 from euler_bench.studies.convergence import Convergence, Trace
 from euler_bench.studies.margins import Margins, Neighbours, Separation
 from euler_bench.studies.readings import Place, sensitivity
 from euler_bench.studies.recovery import ON_PIXELS, Recovery
 from euler_bench.studies.report.cell_tables import differing_cells, scarf_breakdown, verdict_table
-from euler_bench.studies.robustness import robustness_cells
 from euler_bench.studies.verdicts import cell_verdict, judge, paper_mean
 
 LABELS = np.repeat(np.arange(40), 26)
@@ -119,7 +118,7 @@ def test_beating_a_rival(leads, verdict):
 def test_the_claims_on_robustness(leads, outliers, lighting):
     results = [
         result(cell, [60 + leads[cell.protocol.corruption] * (cell.method.name == "euler-src")], seed=n)
-        for n, cell in enumerate(robustness_cells())
+        for n, cell in enumerate(table_cells("robustness"))
     ]
     assert claims.robust_to_outliers(results).verdict == outliers
     assert claims.robust_to_lighting(results).verdict == lighting
@@ -144,7 +143,7 @@ def test_the_claims_on_gamma(pca, downsample, best, little):
         cell.preprocess: {
             g: noisy(cell, mean, seed) for seed, (g, mean) in enumerate(zip((1, 1.9), means, strict=True))
         }
-        for cell, means in zip(gamma_cells(1, True)[:2], (pca, downsample), strict=True)
+        for cell, means in zip(table_cells("gamma")[:20:10], (pca, downsample), strict=True)
     }
     assert claims.gamma_is_best(curves).verdict == best
     assert claims.gamma_matters_little(curves).verdict == little

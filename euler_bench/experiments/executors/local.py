@@ -22,6 +22,7 @@ from euler_bench.experiments.executors.worker import compile_solver, serve
 from euler_bench.experiments.tasks import Failure, Reply, Task
 from euler_bench.numerics.memory import free_for_one_process, free_memory
 
+START_METHOD = "spawn"  # a fork would inherit the locks of a script's threads
 # Shared out, longest first. Otherwise every worker would compile all of them.
 _COMPILE_STEPS = (
     partial(compile_solver, "active-set", complex),
@@ -65,7 +66,7 @@ def _jobs_that_fit(tasks: Sequence[Task], datasets: Mapping[str, Dataset]) -> in
 
 class WorkerProcess:
     def __init__(self) -> None:
-        context = multiprocessing.get_context("spawn")
+        context: Any = multiprocessing.get_context(START_METHOD)
         self.pipe, theirs = context.Pipe()
         self._process = context.Process(target=serve, args=(theirs,), daemon=True)
         with _ctrl_c_held_back(), _main_hidden():
@@ -154,7 +155,7 @@ class _Pool:
             self._share_out(_COMPILE_STEPS)  # in the workers, which keeps numba out of this process
 
     def _share_out(self, steps: Sequence[Callable[[], None]]) -> None:
-        """Give each step to a free worker, and wait for all. Their last word of readiness stays unread."""
+        """Give each step to a free worker, and wait for all. `replies` reads their last messages."""
         workers = {worker.pipe: worker for worker in self._workers}
         busy = []
         for step in steps:
