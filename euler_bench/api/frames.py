@@ -1,6 +1,5 @@
 """Results as a DataFrame with a row for each split, and such a DataFrame as cells again."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
@@ -114,9 +113,15 @@ def _set_sizes(rows: Sequence[Row]) -> None:
 
 def _varied_columns(rows: Sequence[Row]) -> list[str]:
     """Return the columns that tell apart the experiments in one method's rows, such as a sweep's values."""
-    experiments = max(Counter(row.get("repeat") for row in rows).values())
+    repeats = _grouped([{"repeat": None} | row for row in rows], "repeat")
+
+    def is_varied(key: str) -> bool:
+        """A setting has the same values in every repeat, which a figure that the user derived has not."""
+        values = {frozenset(repr(row[key]) for row in repeat) for repeat in repeats}
+        return len(values) == 1 and len(values.pop()) > 1
+
     settings = [key for key in rows[0] if key not in _NO_SETTINGS and not str(key).startswith("Unnamed")]
-    return [key for key in settings if 1 < len({repr(row[key]) for row in rows}) <= experiments]
+    return list(filter(is_varied, settings))
 
 
 def _held_record(row: Row) -> RecordKey | None:

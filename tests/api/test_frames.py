@@ -23,11 +23,11 @@ def swept():
 
 
 def means(frame):
-    return [(cell["point"], cell["mean"]) for cell in json.loads(eb.table(frame, "json"))]
+    return [(cell["point"], round(cell["mean"], 9)) for cell in json.loads(eb.table(frame, "json"))]
 
 
 def test_a_sweep_without_its_records_keeps_its_values_apart(swept):
-    saved = pd.read_csv(io.StringIO(swept.to_csv()), float_precision="round_trip")
+    saved = pd.read_csv(io.StringIO(swept.to_csv()))
     few = swept[["protocol", "preprocess", "method", "alpha", "accuracy"]]
     for frame in (saved, few, swept.drop(columns="record").assign(error=lambda rows: 100 - rows.accuracy)):
         assert means(frame) == means(swept)

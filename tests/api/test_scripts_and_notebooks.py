@@ -8,6 +8,8 @@ import sys
 import pytest
 from jupyter_client import KernelManager
 
+pytestmark = pytest.mark.slow
+
 CLASS = """
 import os, time, warnings
 from sklearn.neighbors import KNeighborsClassifier

@@ -16,6 +16,8 @@ from generated_sets import labelled_images
 
 import euler_bench
 
+pytestmark = pytest.mark.slow
+
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 NN = ("run", "digits", "--method", "nn", "--preprocess", "pca")
 

@@ -27,6 +27,7 @@ class Stuck:
 
 @posix
 @pytest.mark.parametrize("ctrl_c", [True, False], ids=["ctrl-c", "kill-9"])
+@pytest.mark.slow
 def test_a_stopped_run_leaves_no_worker_and_keeps_what_it_finished(bench, ctrl_c):
     bench.write("stuck.py", STUCK)
     with socket.create_server(("127.0.0.1", 0)) as server:
@@ -60,6 +61,7 @@ def wait_for_records(bench, process, count):
 
 
 @posix
+@pytest.mark.slow
 def test_kill_9_at_random_moments_then_a_rerun_gives_the_same_tables(bench):
     command = ("run", "digits", "--method", "nn", "--repeats", 40, "--jobs", 2)
     expected, moments = bench(*command, "--out", "undisturbed").stdout, random.Random(0)
@@ -80,6 +82,7 @@ def test_kill_9_at_random_moments_then_a_rerun_gives_the_same_tables(bench):
 
 @posix
 @pytest.mark.parametrize("delay", [0, 0.1, 0.2, 0.5])
+@pytest.mark.slow
 def test_ctrl_c_while_the_workers_start_is_one_message(bench, delay):
     bench.write("slow.py", "import time\nclass Slow:\n    def fit(self, X, y): time.sleep(600)")
     with bench.start(*NN, "--add-method", "slow:Slow", "--jobs", 2, start_new_session=True) as process:
@@ -91,6 +94,7 @@ def test_ctrl_c_while_the_workers_start_is_one_message(bench, delay):
     assert errors.splitlines() == ["Interrupted. Run the same command to go on from here."]
 
 
+@pytest.mark.slow
 def test_two_runs_share_one_folder(bench):
     processes = [bench.start(*NN, "--repeats", 10, "--format", "json") for _ in range(2)]
     first, second = (json.loads(process.communicate(timeout=300)[0]) for process in processes)
@@ -132,6 +136,7 @@ def obey_permissions():
 
 
 @posix
+@pytest.mark.slow
 def test_a_read_only_folder_still_prints_what_it_holds_and_refuses_new_work(bench):
     if os.geteuid() == 0 and sys.platform != "linux":
         pytest.skip("root can write anywhere")
@@ -151,6 +156,7 @@ def test_a_read_only_folder_still_prints_what_it_holds_and_refuses_new_work(benc
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.slow
 def test_output_sent_to_a_full_disk_is_one_message(bench):
     with Path("/dev/full").open("wb") as full:
         result = bench(*NN, status=1, stdout=full)
@@ -159,6 +165,7 @@ def test_output_sent_to_a_full_disk_is_one_message(bench):
 
 
 @posix
+@pytest.mark.slow
 def test_a_full_disk_loses_no_record(bench):
     import resource
 
@@ -180,6 +187,7 @@ def test_a_closed_pipe_is_no_error_and_the_tables_are_saved(bench):
     assert (bench.folder / "results" / "tables" / "digits-pca-nn.txt").exists()
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_for_messages_does_not_stop_the_work(bench):
     reader, writer = os.pipe()
     os.close(reader)
@@ -191,6 +199,7 @@ def test_a_closed_pipe_for_messages_does_not_stop_the_work(bench):
 
 
 @pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
+@pytest.mark.slow
 def test_neither_the_console_nor_the_locale_need_be_utf_8(bench, encoding):
     bench.write("mine.yaml", "label: Łódź γ\nestimator: sklearn.neighbors:KNeighborsClassifier")
     bench.env |= {"PYTHONIOENCODING": encoding, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}

@@ -135,6 +135,7 @@ def test_an_added_method_changes_no_verdict(folder):
     assert claims(*added) == claims()
 
 
+@pytest.mark.slow
 def test_faces_come_only_when_asked_and_a_second_report_computes_nothing(folder):
     page, _ = report(folder, "--faces")
     assert sum(title.startswith("Figure") for title in page.pictures) == 9
@@ -145,6 +146,7 @@ def test_faces_come_only_when_asked_and_a_second_report_computes_nothing(folder)
     assert not (plain.folder / "figure-8.png").exists()
 
 
+@pytest.mark.slow
 def test_the_longer_audit_runs_every_split_and_adds_our_tables(folder):
     page, _ = report(folder, "--full")
     assert "Number of splits: 2 on AR Exp. 1" in page.text
@@ -185,6 +187,7 @@ def test_with_no_data_at_all_there_is_still_a_report_which_replaces_no_other(fol
     assert "Figure 7 is left out" in command("figure", 7, "--data-dir", "nowhere", status=3).stderr
 
 
+@pytest.mark.slow
 def test_every_figure_is_saved_as_it_is_drawn_and_draws_its_own_numbers(folder):
     assert "Table 2: distances" in command("figure", "--all").stdout
     evidence = Evidence(Workspace(folder / "datasets", folder / "results"), repeats=2)

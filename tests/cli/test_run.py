@@ -171,7 +171,6 @@ def test_vectors_go_to_the_methods_that_can_take_them(bench):
         (["absent.yaml"], "absent.yaml cannot be read"),
         (["digits", "--method", "eulersrc"], "Did you mean 'euler-src'"),
         (["digits", "--method", "absent:Model"], "no module 'absent'"),
-        (["ar-exp1", "--train-per-class", 3], "fixed, not drawn at random"),
         (["digits", "--train-per-class", 3, "--train-fraction", 0.5], "cannot be used together"),
         (["digits", "--train-fraction", 50], "less than 1"),
         (["digits", "--data", "."], "not both"),

@@ -42,6 +42,7 @@ def test_with_no_data_json_is_still_a_list(bench):
 @pytest.mark.parametrize(
     ("args", "words"),
     [
+        (["3", "--train-per-class", 3], "fixed, not drawn at random"),
         (["7"], "no table '7'"),
         (["3", "--preprocess", "none"], "leaves none"),
         (["--all", "--reference", "--seed", 1], "no option that changes"),

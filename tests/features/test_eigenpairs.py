@@ -33,6 +33,7 @@ def unitary(kind):
 @pytest.mark.parametrize("count", [1, 30])
 @pytest.mark.parametrize("kind", [float, complex])
 @pytest.mark.parametrize("name", SPECTRA)
+@pytest.mark.slow
 def test_no_pair_is_missed_or_rough(monkeypatch, name, kind, count):
     monkeypatch.setattr(eigenpairs, "_LEAST_SIZE", 0)
     spectrum, suits_lanczos = SPECTRA[name]

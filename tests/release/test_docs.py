@@ -1,5 +1,6 @@
-"""Each page's examples, in order, in a folder without any of the real data sets."""
+"""Each page's examples, in order, in a folder without the real data sets that it can do without."""
 
+import os
 import re
 import shlex
 import shutil
@@ -20,7 +21,7 @@ NEEDS_REAL_DATA = {"report", "figure", "--all", "ar-exp3"}
 
 def blocks(page):
     return re.findall(
-        r"^```(sh|python|yaml)\n(.*?)^```", PAGES[page].read_text(encoding="utf-8"), re.S | re.M
+        r"^```(sh|python|yaml|text)\n(.*?)^```", PAGES[page].read_text(encoding="utf-8"), re.S | re.M
     )
 
 
@@ -60,12 +61,30 @@ def run_line(bench, program, *words):
         missing = NEEDS_REAL_DATA & set(words) and "--reference" not in words
         result = bench(*words, status=DATA_MISSING if missing else 0)
         assert result.stderr if missing or words[0] == "export" else result.stdout
+        return result.stdout
+    return ""
+
+
+def words_and_figures(text):
+    """Another CPU may turn a near tie, and so move a figure or a mark."""
+    words = re.sub(r"[*†]|--+", "", text).split()
+    return [pytest.approx(float(w), abs=0.3) if re.fullmatch(r"[-+]?\d+\.\d+", w) else w for w in words]
+
+
+def is_printed(shown, output):
+    wanted = words_and_figures(shown)
+    printed = [getattr(word, "expected", word) for word in words_and_figures(output)]
+    return any(printed[start : start + len(wanted)] == wanted for start in range(len(printed)))
 
 
 @pytest.mark.parametrize("page", sorted(page for page in PAGES if blocks(page) and page != "cluster.md"))
+@pytest.mark.slow
 def test_examples(bench, page):
-    if page == "own-method.md":
+    output, has_its_data = "", page != "own-method.md" or os.environ.get("EULER_BENCH_DATA")
+    if not has_its_data:
         write_stand_ins(bench.folder / "datasets")
+    elif page == "own-method.md":
+        (bench.folder / "datasets").symlink_to(Path(os.environ["EULER_BENCH_DATA"]).resolve())
     for language, code in blocks(page):
         if file := re.match(r"# (\w+\.(py|yaml))\n", code):
             bench.write(file[1], code)
@@ -74,9 +93,11 @@ def test_examples(bench, page):
             result = subprocess.run(command, cwd=bench.folder, env=bench.env, capture_output=True)
             assert (result.returncode, b"Warning" in result.stderr) == (0, False), result.stderr
             assert result.stdout
-        else:
-            for line in code.replace("\\\n", " ").splitlines():
-                run_line(bench, *shlex.split(line, comments=True))
+        elif language == "sh":
+            lines = code.replace("\\\n", " ").splitlines()
+            output = "".join(run_line(bench, *shlex.split(line, comments=True)) for line in lines)
+        elif has_its_data and not code.startswith("euler-bench"):  # that would be a command which takes long
+            assert is_printed(code, output), output
 
 
 @pytest.mark.parametrize(

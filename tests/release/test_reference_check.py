@@ -10,6 +10,8 @@ from generated_sets import column_major, labelled_images, write_mat
 from euler_bench.check import TOLERANCE
 from euler_bench.shipped import REFERENCE
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def reference(bench):

@@ -8,6 +8,7 @@ import venv
 from importlib.metadata import Distribution, distribution
 from pathlib import Path
 
+import pytest
 from packaging.requirements import Requirement
 
 ROOT = Path(__file__).parents[2]
@@ -34,6 +35,7 @@ def link_dependencies(site):
                 (site / name).symlink_to(source, target_is_directory=source.is_dir())
 
 
+@pytest.mark.slow
 def test_the_wheel_works_in_a_clean_environment(tmp_path):
     env = {
         name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "EULER_BENCH_DATA")

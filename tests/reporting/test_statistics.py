@@ -79,6 +79,7 @@ def check_null(name, estimates, repeats):
 @pytest.mark.parametrize("repeats", [2, 5, 10])
 @pytest.mark.parametrize("fraction", [0.05, 0.5, 0.9])
 @pytest.mark.parametrize(("classes", "size"), [(2, 100), (10, 40)])
+@pytest.mark.slow
 def test_on_random_splits_the_test_keeps_its_level_with_no_needless_width(classes, size, fraction, repeats):
     """Each classifier has its own half of the features, so they are equally good by symmetry."""
     random = np.random.default_rng(0)
@@ -90,6 +91,7 @@ def test_on_random_splits_the_test_keeps_its_level_with_no_needless_width(classe
 
 @pytest.mark.parametrize(("fraction", "repeats"), [(0.1, 3), (0.5, 10)])
 @pytest.mark.parametrize("name", ["digits", "coil20"])
+@pytest.mark.slow
 def test_so_it_does_on_real_images(request, name, fraction, repeats):
     """Each trial draws 20 images a class. Each classifier sees them with its own third of the pixels lost."""
     data = load(
@@ -107,6 +109,7 @@ def test_so_it_does_on_real_images(request, name, fraction, repeats):
 
 
 @pytest.mark.parametrize(("folds", "frames"), [(5, 1), (10, 1), (5, 3), (10, 3)])
+@pytest.mark.slow
 def test_so_it_does_on_folds_of_unequal_sizes_that_keep_each_subjects_frames_together(folds, frames):
     random, estimates = np.random.default_rng(0), []
     centres, subjects = random.normal(0, 0.7, (4, 6)), np.repeat(np.arange(123), frames)
@@ -134,6 +137,7 @@ def test_so_it_does_on_folds_of_unequal_sizes_that_keep_each_subjects_frames_tog
 
 @pytest.mark.parametrize("repeats", [2, 3, 5])
 @pytest.mark.parametrize("name", ["digits", "coil20", "orl"])
+@pytest.mark.slow
 def test_a_row_of_four_equal_methods_seldom_has_a_finding(request, name, repeats):
     """Each is the nearest neighbour after a random projection, drawn anew for each method and split."""
     folder = request.getfixturevalue("real_data") if name != "digits" else Path()
@@ -169,6 +173,7 @@ def test_a_table_of_few_random_splits_says_that_an_unmarked_cell_is_no_tie(proto
 
 
 @pytest.mark.parametrize("people", [10, 40])
+@pytest.mark.slow
 def test_resampling_people_keeps_its_level_and_a_test_of_images_does_not(people):
     """Each method finds some people hard, and neither is better over all people."""
     random, units = np.random.default_rng(0), np.repeat(np.arange(people), 12)

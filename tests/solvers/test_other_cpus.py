@@ -13,6 +13,8 @@ from euler_bench import SRC, EulerSRC
 from euler_bench.solvers import simd
 from euler_bench.solvers.rows import padded
 
+pytestmark = pytest.mark.slow
+
 # Uncached, since the cache is keyed by the real CPU. Its rows are 24 values long, which 32 bytes divide.
 ELSEWHERE = """
 import pickle, sys

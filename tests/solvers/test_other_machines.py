@@ -41,10 +41,12 @@ def output(process):
     return process.communicate(timeout=300)[0].strip()
 
 
+@pytest.mark.slow
 def test_code_that_cannot_be_saved_still_runs(tmp_path):
     assert output(start(tmp_path, "full", "float")) == "[[0]] 0"
 
 
+@pytest.mark.slow
 def test_two_processes_that_compile_at_once_both_leave_their_code(tmp_path):
     assert (
         list(map(output, [start(tmp_path, "slow", kind) for kind in ("float", "complex")])) == ["[[0]] 0"] * 2
