@@ -66,7 +66,7 @@ def table(results: pd.DataFrame | str | int | Path, format: str = "text", **keyw
         raise UserError(f"There is no format '{format}'. {suggestion(str(format), FORMATS)}")
     plans, tables = _tables("table", results, keywords)
     if isinstance(results, str) and results == ALL_PAPERS:
-        return render_scores(plans, tables, format)
+        return render_scores(plans, tables, Options.of(keywords).view, format)
     return render(tables, format)
 
 
@@ -97,7 +97,12 @@ def compare(frame: pd.DataFrame) -> pd.DataFrame:
     lines, cells = [], compared_summaries(measured)
     if unpaired := unpaired_methods(cells):
         warnings.warn(f"not compared, since their splits differ: {unpaired}", stacklevel=2)
-    for row in rows_of(cells).values():
+    rows = rows_of(cells).values()
+    if len({cell.method for cell in cells}) > max(map(len, rows)) == 1:
+        warnings.warn(
+            "not compared: no two methods share a protocol, its sizes and its preprocessing", stacklevel=2
+        )
+    for row in rows:
         for place, cell in enumerate(row.values()):
             where = {
                 "protocol": cell.protocol,

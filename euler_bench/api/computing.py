@@ -12,8 +12,9 @@ from euler_bench.api.plans import cells_of
 from euler_bench.errors import MethodError, MissingDataError, UserError
 from euler_bench.experiments.progress import tell
 from euler_bench.experiments.runner import Result, compute
-from euler_bench.experiments.runs import Experiment
+from euler_bench.experiments.runs import Experiment, file_word
 from euler_bench.protocols.plan import Plan
+from euler_bench.reporting.latex_text import escape
 from euler_bench.reporting.reference import read_reference
 from euler_bench.reporting.remarks import remarks
 from euler_bench.reporting.table import Table, View, results_table
@@ -68,10 +69,9 @@ def _view(table: Table, plans: Sequence[Plan], options: Options) -> View:
     view = options.view
     if len(plans) == 1:
         return view
-    label = view.label and f"{view.label}-{table.name.removeprefix('table-')}"
-    return view.model_copy(
-        update={"label": label, "caption": view.caption and f"{view.caption} ({table.title})"}
-    )
+    title = escape(table.title) if view.caption.startswith("latex:") else table.title
+    label = view.label and f"{view.label}-{file_word(table.name.removeprefix('table-'))}"
+    return view.model_copy(update={"label": label, "caption": view.caption and f"{view.caption} ({title})"})
 
 
 def conclude(results: Sequence[Result], frame: object = None, *, needs_all_data: bool = False) -> None:

@@ -142,13 +142,19 @@ def _cell(rows: Sequence[Row]) -> Measured:
     if len(set(repeats)) < len(repeats) or len({_experiment(key.record) for key in held}) > 1:
         raise UserError(
             f"The rows of {method} on {protocol} ({step}) come from different experiments, which must not be "
-            "averaged. Keep the n_train column; filter them by a column in which they differ, such as seed, "
-            "settings, parameters or created; or give each another name in the method column. Of stored "
-            "results, read_results(out, NAME) gives one run's."
+            "averaged. Keep n_train and the swept columns, unrounded; filter them by a column in which they "
+            "differ, such as seed, settings, parameters or created; or give each another name in the method "
+            "column. Of stored results, read_results(out, NAME) gives one run's."
         )
     names: Row = {"protocol": protocol, "preprocess": step, "method": method, "point": rows[0]["point"]}
     if len(held) < len(rows):
         names |= {"protocol_label": protocol, "method_label": method, "corruption": rows[0].get("corruption")}
+        changes = {key: rows[0].get(key) for key in ("corruption", "level") if key not in names["point"]}
+        words = (
+            settings_text({key: value for key, value in changes.items() if value}),
+            rows[0].get("settings"),
+        )
+        names["notes"] = [f"Changed: {each}." for each in words if each]
         return Measured(Summary(**names, **mean_figures(rows)), ())
     heading = held[0].heading
     if protocol != heading.protocol:

@@ -35,7 +35,7 @@ def run_plan(protocols: Sequence[Protocol], options: Options, grid: Mapping[str,
         )
     _refuse_sizes(options, "Sweep them instead, as in train_per_class=3,4.")
     keys = list(plan.vary[0])
-    if both := options.settings.keys() & keys:
+    if both := options.settings.keys() & {*keys, *(SPLIT_KEYS if set(keys) & set(SPLIT_KEYS) else ())}:
         raise UserError(f"{min(both)} is both swept and set by an option. Keep one.")
     title = f"{name}: accuracy against {' and '.join(map(setting_words, keys))}"
     return plan.model_copy(
@@ -73,16 +73,27 @@ def _as_asked(plan: Plan, options: Options) -> Plan:
         rest = [(each.data, each.preprocessing, each.corruption, each.level) for each in protocols]
         protocols = tuple(each for n, each in enumerate(protocols) if rest[n] not in rest[:n])
     methods = options.methods or plan.methods
+    sizes = settings.keys() & SPLIT_KEYS
+
+    def kept(values: Mapping[str, Any]) -> dict[str, Any]:
+        """Leave out the plan's own settings of methods that have been replaced, and its training size."""
+        is_replaced = bool(plan.paper and options.methods)
+        return {
+            key: value
+            for key, value in values.items()
+            if not (sizes and key in SPLIT_KEYS and key not in sizes)
+            and (not is_replaced or key == "protocols" or any(applies(key, method) for method in methods))
+        }
+
     changes = {
         "protocols": protocols,
         "preprocess": plan.preprocess if plan.paper == EULER_PAPER else options.preprocess or plan.preprocess,
         "methods": methods,
         "added": options.add_methods,
-        "set": {
-            k: v for k, v in plan.set.items() if not options.methods or any(applies(k, m) for m in methods)
-        },
+        "set": kept(plan.set),
         "vary": [
-            {key: [settings[key]] if key in settings else grid[key] for key in grid} for grid in plan.vary
+            {key: [settings[key]] if key in settings else values for key, values in kept(grid).items()}
+            for grid in plan.vary
         ],
     }
     return plan.model_copy(update=changes)

@@ -15,7 +15,7 @@ from euler_bench.experiments.store import as_bytes
 from euler_bench.protocols.plan import Plan
 from euler_bench.reporting.formats import render, render_scores
 from euler_bench.reporting.plain import Console
-from euler_bench.reporting.table import Table
+from euler_bench.reporting.table import Table, View
 
 
 def publish(
@@ -31,15 +31,17 @@ def publish(
     try:
         tables = [save_table(each, options.workspace.out) for each in computed]
     finally:  # a full disk must not hide the results
-        show(tables, format_name, scored)
+        show(tables, format_name, scored, options.view)
     conclude([r for each in computed for r in each.experiment.results], needs_all_data=not skip_missing)
     return [each.table for each in computed]
 
 
-def show(tables: Sequence[Table], format_name: str, scored: Sequence[Plan] = ()) -> None:
+def show(
+    tables: Sequence[Table], format_name: str, scored: Sequence[Plan] = (), view: View | None = None
+) -> None:
     """Print the tables or, given their plans as `scored`, a line for each paper."""
     text = (
-        render_scores(scored, tables, format_name, console())
+        render_scores(scored, tables, view or View(), format_name, console())
         if scored
         else render(tables, format_name, console())
     )

@@ -51,7 +51,7 @@ def table(names: tuple[str, ...], format_name: str, save_reference: Path | None,
     if save_reference and (any(changes) or is_partial):
         raise UserError("--save-reference records a plain, full run. Give `papers`, and change nothing.")
     if given["reference"]:
-        return show(reference_tables(plans, options), format_name, scored)
+        return show(reference_tables(plans, options), format_name, scored, options.view)
     tables = publish(plans, options, format_name, scored, given["skip_missing"])
     if save_reference:
         write_reference(tables, " ".join(["euler-bench table", *names]), save_reference)

@@ -141,7 +141,8 @@ def _check(cell: Cell, catalogue: Catalogue) -> None:
     if protocol.level is not None and not protocol.corruption:
         raise UserError(
             f"{protocol.name}: level is that of a corruption. Add --set corruption=pixels, "
-            "salt-and-pepper, block or lighting; or, for a method's parameter, write METHOD.level."
+            "salt-and-pepper, block or lighting; or, for a method's parameter, write METHOD.level. In a "
+            "paper's file, put the corruption under the table's `set`."
         )
 
 

@@ -18,15 +18,20 @@ def planned_cells(
 ) -> list[list[Cell]]:
     """Return each plan's cells, column by column.
 
-    The plan's own `set` applies first, then the reading, then the settings, and last each column's point.
+    The plan's own `set` applies first, then the reading, then each column's point, and last the settings.
     """
     groups = [apply_settings(_unset_cells(plan), plan.set, _source(plan, "set")) for plan in plans]
-    cells = apply_reading(chain(*groups), reading) if reading else chain(*groups)
-    changed = iter(apply_settings(cells, settings or {}))
-    return [
-        _at_their_points(list(islice(changed, len(group))), _source(plan, "vary"))
-        for plan, group in zip(plans, groups, strict=True)
+    if reading:
+        groups = _regrouped(apply_reading(chain(*groups), reading), groups)
+    groups = [
+        _at_their_points(group, _source(plan, "vary")) for plan, group in zip(plans, groups, strict=True)
     ]
+    return _regrouped(apply_settings(chain(*groups), settings or {}), groups)
+
+
+def _regrouped(cells: Iterable[Cell], like: Sequence[Sequence[Cell]]) -> list[list[Cell]]:
+    rest = iter(cells)
+    return [list(islice(rest, len(group))) for group in like]
 
 
 def by_column(cells: Iterable[Cell]) -> list[list[Cell]]:
@@ -47,7 +52,8 @@ def _at_their_points(cells: Sequence[Cell], source: str) -> list[Cell]:
     """A method that lacks a varied parameter is the same at each of its values, and is computed once."""
     varied = {key for cell in cells for key in cell.point if key in Preprocessing.model_fields}
     if idle := varied.difference(*(cell.preprocessing for cell in cells)):
-        raise UserError(f"{source}{min(idle)} has no effect on this preprocessing. Change --preprocess.")
+        cure = "Change the table's `preprocess`, or --preprocess." if source else "Change --preprocess."
+        raise UserError(f"{source}{min(idle)} has no effect on this preprocessing. {cure}")
     return [cell for column in by_column(cells) for cell in apply_settings(column, column[0].point, source)]
 
 

@@ -33,6 +33,11 @@ def _mean_and_deviation(given: Any) -> tuple[float, float | None] | None:
     match = _FIGURE.fullmatch(" ± ".join(map(str, as_list(given))).strip())
     if not match or float(match[1]) > 100:
         raise ValueError(f"{given!r} is no accuracy in %. Write a mean, [mean, deviation] or null.")
+    if float(match[1]) <= 1 and "%" not in match[0]:
+        raise ValueError(
+            f"{given!r} may be a fraction or a deviation. Write accuracies in %, as in 90.4, and a deviation "
+            f"beside its mean, as in [[90.4, 0.3]]. If it really is so low, write {match[1]}%."
+        )
     return float(match[1]), float(match[2]) if match[2] else None
 
 
@@ -113,11 +118,12 @@ class Plan(Schema):
         for name, figures in self.published.items():
             if len(figures) != (count := len(self.columns)):
                 raise ValueError(
-                    f"published: {name} has {len(figures)} figure(s), but the table has {count} column(s): "
-                    "one for each protocol, preprocessing and point of `vary`. Write null where the paper "
-                    "has none, and a deviation as in [[90.4, 0.3]]."
+                    f"published: {name} has {len(figures)} figure(s), but the table has {count}: one for "
+                    "each protocol, preprocessing and point of `vary`. Write null where the paper has none, "
+                    "and a deviation as in [[90.4, 0.3]]."
                 )
-        means = [figure[0] for figures in self.published.values() for figure in figures if figure]
-        if means and max(means) <= 1:
-            raise ValueError("published: no figure is above 1. Write accuracies in %, as in 90.4.")
+        if len({name.casefold() for name in self.published}) < len(self.published):
+            raise ValueError("published: two names differ only in their case. Keep one.")
+        if unknown := set(self.also.values()) - self.published.keys():
+            raise ValueError(f"also: {min(unknown)} has no figures under `published`.")
         return self

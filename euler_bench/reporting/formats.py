@@ -10,12 +10,12 @@ from typing import Any
 from euler_bench.protocols.plan import Plan
 from euler_bench.reporting.latex import as_latex, as_tabulars
 from euler_bench.reporting.layout import Footnotes, Layout, plain_table
-from euler_bench.reporting.main_table import lay_out
+from euler_bench.reporting.main_table import captioned, lay_out
 from euler_bench.reporting.plain import Console, as_markdown
 from euler_bench.reporting.scores import SCORES_NOTE, SCORES_TITLE, paper_scores
 from euler_bench.reporting.side_tables import layouts
 from euler_bench.reporting.summary import Summary
-from euler_bench.reporting.table import Table
+from euler_bench.reporting.table import Table, View
 from euler_bench.shipped import FORMATS
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -41,7 +41,11 @@ def render(tables: Sequence[Table], format_name: str = "text", console: Console 
 
 
 def render_scores(
-    plans: Sequence[Plan], tables: Sequence[Table], format_name: str = "text", console: Console = _FILE
+    plans: Sequence[Plan],
+    tables: Sequence[Table],
+    view: View,
+    format_name: str = "text",
+    console: Console = _FILE,
 ) -> str:
     """Render a line for each paper, given the table of each plan."""
     rows = paper_scores(plans, tables)
@@ -52,6 +56,7 @@ def render_scores(
         *dict.fromkeys(n for table in tables for n in table.notes if n.startswith(_ON_THE_RUN)),
     ]
     layout = plain_table(SCORES_TITLE, rows[0], (map(str, row.values()) for row in rows), notes, labels=2)
+    layout = captioned(layout, view)
     return console.text([layout]) if format_name == "text" else _as_markup([layout], format_name)
 
 

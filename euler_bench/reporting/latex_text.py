@@ -11,6 +11,7 @@ _SYMBOLS = """
     ≡equiv ≪ll ≫gg ∝propto ∞infty ∂partial ∇nabla √surd ∑sum ∏prod ∫int ∈in ∉notin ⊂subset ⊆subseteq ⊃supset
     ∩cap ∪cup ∅emptyset ∀forall ∃exists ∧wedge ∨vee ⊥perp ⊤top ∥parallel ‖Vert ⟨langle ⟩rangle →to ←gets
     ↔leftrightarrow ⇒Rightarrow ↑uparrow ↓downarrow ℓell †dagger ‡ddagger ★star ⋆star ∆Delta ✓surd
+    ⩽leq ⩾geq ≦leq ≧geq ⌊lfloor ⌋rfloor ⌈lceil ⌉rceil
 """
 _AS_LATIN = dict(zip("οΑΒΕΖΗΙΚΜΝΟΡΤΧ", "oABEZHIKMNOPTX", strict=True))  # LaTeX has no other form of these
 _ESCAPES = (

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from euler_bench.reporting.layout import Entry, Footnotes, Layout, one_line
 from euler_bench.reporting.summary import Summary, mean_and_deviation, rows_of
-from euler_bench.reporting.table import Table
+from euler_bench.reporting.table import Table, View
 from euler_bench.reporting.wording import point_words, settings_text, size_used, span
 
 LEVEL = 0.05
@@ -73,20 +73,28 @@ def lay_out(table: Table, footnotes: Footnotes | None = None) -> Layout:
         header = list(methods.values())
         side = [Entry(row_label(first, table.names_preprocess), numbers) for first, numbers in headings]
     n_labels = 2 if any(lines.keys() - {"measured"} for row in grid for lines in row) else 1
-    caption = one_line(table.view.caption.removeprefix("latex:"))
     latex_labels = [one_line(label) for cell in table.cells for label in cell.latex_labels]
-    return Layout(
-        title=caption or one_line(table.title),
+    layout = Layout(
+        title=one_line(table.title),
         header=[Entry()] * n_labels + header,
         groups=[_group(label, cells, n_labels) for label, cells in zip(side, grid, strict=True)],
         n_labels=n_labels,
         footnotes=footnotes.texts,
         notes=[*legend, *_sizes(table), *map(one_line, [*shared, *table.notes])],
         overhead=overhead and [Entry()] * n_labels + overhead,
-        caption=caption or _caption(table),
-        label=table.view.label or "tab:" + re.sub(r"[^A-Za-z0-9_-]+", "-", table.stem or table.name),
-        latex_labels=(*latex_labels, *([caption] if table.view.caption.startswith("latex:") else [])),
+        caption=_caption(table),
+        label="tab:" + re.sub(r"[^A-Za-z0-9_-]+", "-", table.stem or table.name),
+        latex_labels=tuple(latex_labels),
     )
+    return captioned(layout, table.view)
+
+
+def captioned(layout: Layout, view: View) -> Layout:
+    """Return it with the user's caption and label, where those are given."""
+    if caption := one_line(view.caption.removeprefix("latex:")):
+        marked = [caption] if view.caption.startswith("latex:") else []
+        layout = replace(layout, title=caption, caption=caption, latex_labels=(*layout.latex_labels, *marked))
+    return replace(layout, label=view.label or layout.label)
 
 
 def _caption(table: Table) -> str:

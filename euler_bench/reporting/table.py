@@ -1,10 +1,11 @@
 """A table of cells, and how it is to be shown."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from pydantic import Field
+from pydantic import field_validator
 
 from euler_bench.experiments.published import Published, figures_of
 from euler_bench.experiments.runner import Result
@@ -16,6 +17,8 @@ from euler_bench.reporting.comparisons import compared_summaries, unpaired_metho
 from euler_bench.reporting.summary import Measured, Summary, rows_of
 from euler_bench.reporting.wording import span
 
+_NOT_THE_PAPERS = "No published figure is shown, since none of these cells is as the paper has it."
+
 
 class View(Schema):
     transpose: bool | None = None  # methods down the side; by default, when they are too many for columns
@@ -23,7 +26,14 @@ class View(Schema):
     stats: bool = False
     no_paper: bool = False
     caption: str = ""  # in place of the title
-    label: str = Field(default="", pattern=r"^[\w:./+-]*$")  # LaTeX's
+    label: str = ""  # LaTeX's
+
+    @field_validator("label")
+    @classmethod
+    def _is_plain(cls, label: str) -> str:
+        if not re.fullmatch(r"[\w:./+-]*", label):
+            raise ValueError("use only letters, digits and the signs : . / + - _, as in tab:results.")
+        return label
 
 
 @dataclass(frozen=True)
@@ -76,15 +86,17 @@ def own_figures(plan: Plan) -> list[Published] | None:
 def as_planned(table: Table, plan: Plan, cells: Sequence[Cell], figures: Sequence[Published] | None) -> Table:
     """Give a table of these cells the plan's name, title, note and claimed figures."""
     rows, columns = rows_of(table.cells), dict(zip((each.row for each in table.cells), cells, strict=True))
+    shown = tuple(
+        each for key, row in rows.items() for each in _with_claims(row, columns[key], figures or ())
+    )
+    has_lost_them = plan.published and shown and all(cell.paper_mean is None for cell in shown)
     return replace(
         table,
         name=f"table-{plan.name}" if plan.paper else plan.name,
         title=plan.title or table.title,
-        cells=tuple(
-            each for key, row in rows.items() for each in _with_claims(row, columns[key], figures or ())
-        ),
+        cells=shown,
         names_preprocess=not plan.paper or len({cell.preprocess for cell in cells}) > 1,
-        notes=tuple(filter(None, [plan.note, *table.notes])),
+        notes=tuple(filter(None, [plan.note, _NOT_THE_PAPERS if has_lost_them else "", *table.notes])),
         cite=plan.cite,
     )
 

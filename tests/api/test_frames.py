@@ -34,6 +34,16 @@ def test_a_sweep_without_its_records_keeps_its_values_apart(swept):
     assert len(means(swept)) == 6
 
 
+def test_saved_rows_still_say_what_was_changed():
+    runs = [
+        eb.run("digits", methods=name, set=settings, **QUICK)
+        for name, settings in (("nn", {}), ("crc", {"corruption": "block", "level": 0.3}))
+    ]
+    assert "[1] Changed: corruption=block, level=0.3." in eb.table(
+        pd.read_csv(io.StringIO(pd.concat(runs).to_csv()))
+    )
+
+
 def test_rounding_keeps_the_tests_but_other_edits_do_not(swept):
     assert eb.table(swept.round(2), stats=True) == eb.table(swept, stats=True)
     assert len(eb.compare(swept.round(2))) == 3

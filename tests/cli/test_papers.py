@@ -82,6 +82,19 @@ def test_a_figure_goes_when_an_option_changes_its_experiment(bench):
     assert figures("--train-per-class", 5) == figures("--set", "corruption=pixels") == []
 
 
+def test_an_option_wins_over_what_the_file_varies(bench):
+    def cells(vary, *options):
+        bench.write(
+            "p.yaml", f"tables: {{protocols: digits, preprocess: pca, methods: crc, vary: {{{vary}}}}}"
+        )
+        return bench.cells("table", "p.yaml", "--repeats", 1, *options)
+
+    (cell,) = cells("train_per_class: [5, 10]", "--train-fraction", 0.5)
+    assert cell["n_train"] > 890
+    assert {cell["settings"]["alpha"] for cell in cells("alpha: [1, 2]", "--set", "crc.alpha=100")} == {100}
+    assert [cell["method"] for cell in cells("alpha: [1, 2]", "--method", "nn")] == ["nn"]
+
+
 def test_the_plot_dashes_what_was_published_and_has_words_on_its_axis(bench):
     figure = eb.plot("review.yaml")
     assert figure.get_supxlabel() == "share of the image under a block"
@@ -101,6 +114,9 @@ def test_a_caption_and_a_label_reach_latex_and_several_tables_keep_theirs_apart(
     latex = bench("table", "review.yaml", *options).stdout
     assert r"\label{tab:mine-review-blocks}" in latex
     assert r"\label{tab:mine-review-sizes}" in latex
+    bench.write("review.yaml", REVIEW.replace("a block", "10%") + SECOND)
+    assert r"\caption{$x$ (Digits under 10\%)}" in eb.table("review.yaml", "latex", caption="latex:$x$")
+    assert r"\label{tab:all}" in eb.table("papers", "latex", reference=True, label="tab:all")
 
 
 def test_a_tuned_method_makes_one_tabular(bench):
@@ -123,6 +139,8 @@ def test_paths_start_from_the_papers_folder(bench):
     ("old", "new", "words"),
     [
         ("99.0, 95.2", "99.0", "Theirs has 2 figure(s), but the table has 3"),
+        ("99.9,", "0.999,", "may be a fraction"),
+        ("Theirs:", "CRC:", "differ only in their case"),
         ("99.9,", "199.9,", "no accuracy in %"),
         ("vary:", "vray:", "Did you mean 'vary'"),
         ("[crc, nn]", "[crc, mn]", "no method 'mn'"),
