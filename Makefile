@@ -1,5 +1,5 @@
 # Every target installs what it needs into .venv. ARGS passes options on, as in: make tables ARGS="--jobs 4"
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
 .PHONY: demo tables open-tables reference test lint check bench
@@ -40,7 +40,7 @@ bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
 .venv/pyvenv.cfg:
-	$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Python 3.11 or later is needed: set PYTHON')"
+	$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 14) and 'Python 3.14 or later is needed: set PYTHON')"
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml | .venv/pyvenv.cfg

@@ -29,7 +29,7 @@ def _run(*arguments: str, checkout: Path | None = None) -> tuple[str, float]:
                 family = [command, *command.children(recursive=True)]
                 peak = max(peak, sum(process.memory_info().rss for process in family))
                 command.wait(0.1 if time.perf_counter() - start > 2 else 0.01)
-            except (psutil.NoSuchProcess, psutil.TimeoutExpired):
+            except psutil.NoSuchProcess, psutil.TimeoutExpired:
                 continue
         if command.wait():
             raise RuntimeError(f"euler-bench {' '.join(arguments)} failed")

@@ -41,7 +41,7 @@ def _write_forms(root: Path, count: int) -> dict[str, Path]:
     for name, image in zip(names, images, strict=True):
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         Image.fromarray(image).save(root / name)
-    lines = ["file,label", *map("{},{}".format, names, labels)]
+    lines = ["file,label", *map("{},{}".format, names, labels, strict=True)]
     (root / "labels.csv").write_text("\n".join(lines), encoding="utf-8")
     shutil.make_archive(str(root / "images"), "zip", root / "images")
     np.savez(root / "set.npz", X=images, y=labels)

@@ -48,7 +48,7 @@ def check(data_dir: Path, reference: Path, jobs: int | None) -> None:
             results = compute(apply_settings(map(_cell, expected), {"repeats": 1}), workspace)
     except (UserError, OSError) as error:
         raise click.ClickException(str(error)) from None
-    rows = list(map(_compare, expected, results))
+    rows = list(map(_compare, expected, results, strict=True))
     click.echo(tabulate(rows, ["protocol", "preprocess", "method", "reference", "now", ""], floatfmt=".2f"))
     if moved := sum(row[-1] != "ok" for row in rows):
         raise click.ClickException(
@@ -62,7 +62,7 @@ def _reference_cells(folder: Path) -> list[Summary]:
     path = folder / "digits.json"
     try:
         digits = TypeAdapter(list[Summary]).validate_json(path.read_bytes())
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise UserError(f"{path} is missing or damaged. Restore it, or run `make reference`.") from None
     return [*digits, *read_reference(folder).cells]
 

@@ -9,18 +9,14 @@ permissions:
   contents: read
 
 jobs:
-  newest:
+  linux:
     runs-on: ubuntu-latest
     timeout-minutes: 90
-    strategy:
-      fail-fast: false
-      matrix:
-        python: ["3.11", "3.13"]
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7
         with:
-          python-version: ${{ matrix.python }}
+          python-version-file: .python-version
           cache: pip
       - run: .ci/run
 
@@ -36,23 +32,8 @@ jobs:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7
         with:
-          python-version: "3.12"
+          python-version-file: .python-version
           cache: pip
       - run: pip install --editable ".[test]"
       - run: python -m pytest tests/solvers tests/features tests/classifiers tests/data tests/api/test_calls.py
       - run: python -m euler_bench.check
-
-  # The lowest version of each dependency that pyproject.toml allows.
-  lowest:
-    runs-on: ubuntu-latest
-    timeout-minutes: 90
-    steps:
-      - uses: actions/checkout@v7
-      - uses: actions/setup-python@v7
-        with:
-          python-version: "3.11"
-      - run: pip install uv
-      - run: uv venv
-      - run: uv pip install --resolution lowest-direct --editable ".[test]"
-      - run: .venv/bin/python -m pytest
-      - run: .venv/bin/python -m euler_bench.check

@@ -70,7 +70,7 @@ def table(results: pd.DataFrame | str | int | Path, format: str = "text", **keyw
     return render(tables, format)
 
 
-def plot(results: pd.DataFrame | str | Path, **keywords: Any) -> "Figure":
+def plot(results: pd.DataFrame | str | Path, **keywords: Any) -> "Figure":  # noqa: UP037  (for `signature`)
     """Return the Matplotlib figure of a sweep, or of any table that varies a setting.
 
     It takes what `table` does, apart from the format.
@@ -166,6 +166,8 @@ def _finish(computed: Sequence[Computed], options: Options) -> tuple[list[Table]
     tables = [save_table(each, options.workspace.out) for each in computed]
     results = [result for each in computed for result in each.experiment.results]
     cells = [cell for each in computed for cell in each.table.cells if not cell.is_claimed]
-    frame = to_frame(map(Measured, cells, (result.records for result in results if not result.missing)))
+    frame = to_frame(
+        map(Measured, cells, (result.records for result in results if not result.missing), strict=True)
+    )
     conclude(results, frame, needs_all_data=not cells)
     return tables, frame

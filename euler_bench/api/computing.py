@@ -60,7 +60,7 @@ def reference_tables(plans: Sequence[Plan], options: Options) -> list[Table]:
             "--reference prints stored results, so it takes no option that changes what is computed. "
             "Leave out --reference to run with your settings or method."
         )
-    tables = map(read_reference(shipped.REFERENCE).table, plans, groups)
+    tables = map(read_reference(shipped.REFERENCE).table, plans, groups, strict=True)
     return [table.seen_as(_view(table, plans, options)) for table in tables]
 
 

@@ -61,7 +61,7 @@ class EulerSRC(EulerClassifier, SparseClassifier):
         rebuilt = self._project_back(self._rebuilt_signals(codes).view(complex))
         return euler_unmap(rebuilt, self.gamma).reshape(-1, *self.sample_shape_)
 
-    def _after_pca(self) -> "EulerSRC":
+    def _after_pca(self) -> EulerSRC:
         return _MappedSRC(**self.get_params() | {"n_components": None})
 
     def _fit_dictionary(self, rows: np.ndarray) -> Dictionary:

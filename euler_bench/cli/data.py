@@ -75,7 +75,7 @@ def fetch(names: tuple[str, ...], data_dir: Path, mirror: str | None) -> None:
         raise UserError("\n".join(failures))
 
 
-def _known_spec(name: str) -> "DataSpec":
+def _known_spec(name: str) -> DataSpec:
     from euler_bench.api.data import checked_spec
     from euler_bench.data.known.sets import KNOWN_SETS
     from euler_bench.protocols.documents import suggestion

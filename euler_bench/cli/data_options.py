@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,7 +11,6 @@ from euler_bench.errors import UserError
 if TYPE_CHECKING:
     from euler_bench.protocols.protocol import Protocol
 
-Command = TypeVar("Command", bound=Callable[..., Any])
 
 # Each is a field of DataSpec.
 _FILE_OPTIONS: dict[str, dict[str, Any]] = {
@@ -35,7 +34,7 @@ _FILE_OPTIONS: dict[str, dict[str, Any]] = {
 }
 
 
-def file_options(command: Command) -> Command:
+def file_options[Command: Callable[..., Any]](command: Command) -> Command:
     """Add every own-data option but `--data` itself."""
     for key, settings in reversed(_FILE_OPTIONS.items()):
         click.option("--" + key.replace("_", "-"), key, **settings)(command)
@@ -43,7 +42,7 @@ def file_options(command: Command) -> Command:
     return click.option("--test-data", "test_path", type=click.Path(path_type=Path), help=test_help)(command)
 
 
-def data_options(command: Command) -> Command:
+def data_options[Command: Callable[..., Any]](command: Command) -> Command:
     """Add `--data PATH`, the options on how to read it, and `--splits`."""
     data_help = "Your own data: a folder, an archive, a CSV or an array file. Repeatable."
     add_path = click.option("--data", "paths", multiple=True, type=click.Path(path_type=Path), help=data_help)
@@ -52,7 +51,7 @@ def data_options(command: Command) -> Command:
     return add_path(add_splits(file_options(command)))
 
 
-def take_protocols(names: Sequence[str], given: dict[str, Any]) -> "list[Protocol]":
+def take_protocols(names: Sequence[str], given: dict[str, Any]) -> list[Protocol]:
     """The protocols that are named, or one for each `--data`."""
     from euler_bench.api.data import find_protocols, take_data_options
 

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,7 +13,6 @@ from euler_bench.shipped import FORMATS
 if TYPE_CHECKING:
     from euler_bench.api.options import Options
 
-Command = TypeVar("Command", bound=Callable[..., Any])
 
 data_dir_option = click.option(
     "--data-dir",
@@ -135,7 +134,7 @@ _VIEW_OPTIONS = (
 )
 
 
-def work_options(command: Command) -> Command:
+def work_options[Command: Callable[..., Any]](command: Command) -> Command:
     """Add the options that `take_options` reads."""
     for option in reversed(_WORK_OPTIONS):
         option(command)
@@ -152,14 +151,14 @@ def with_work_options(*names: str) -> Callable[[click.Command], click.Command]:
     return add
 
 
-def view_options(command: Command) -> Command:
+def view_options[Command: Callable[..., Any]](command: Command) -> Command:
     """Add `format_name`, and the options on what a table shows."""
     for option in reversed(_VIEW_OPTIONS):
         option(command)
     return command
 
 
-def take_options(given: dict[str, Any]) -> "Options":
+def take_options(given: dict[str, Any]) -> Options:
     """Remove the shared options from those that a command was given, and return them."""
     from euler_bench.api.options import Options
     from euler_bench.experiments.settings import parse_setting

@@ -27,7 +27,7 @@ def study_options(*extra: str) -> Callable[[click.Command], click.Command]:
     return add
 
 
-def conclude_study(evidence: "Evidence", skip_missing: bool) -> None:
+def conclude_study(evidence: Evidence, skip_missing: bool) -> None:
     """Make the remarks and exit as `table` does."""
     from euler_bench.api.computing import conclude
 

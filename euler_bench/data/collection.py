@@ -28,7 +28,7 @@ class Collection:
     left_out: tuple[str, ...] = ()  # files, folders or variables that might have been data
     notes: tuple[str, ...] = ()  # for the footnotes of its tables
 
-    def take(self, indices: list[int]) -> "Collection":
+    def take(self, indices: list[int]) -> Collection:
         return replace(
             self,
             samples=self.samples[indices],
@@ -55,7 +55,7 @@ def join_pair(train: Collection, test: Collection) -> Collection:
         if len(shapes[0]) == 2:
             cure = (
                 "Shrink both with "
-                f"{size_advice(np.min(shapes, axis=0), len(train.labels) + len(test.labels))}"
+                f"{size_advice(np.min(shapes, axis=0).tolist(), len(train.labels) + len(test.labels))}"
             )
         raise UserError(
             f"The training samples in {train.where} are {times(shapes[0])}, but the test "

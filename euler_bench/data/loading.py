@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from euler_bench.data.dataset import Dataset
 
 
-def load(spec: DataSpec, data_dir: Path) -> "Dataset":
+def load(spec: DataSpec, data_dir: Path) -> Dataset:
     """Read and check the data. Raises MissingDataError for an absent known set, else UserError."""
     from euler_bench.data import own
     from euler_bench.data.known import copies

@@ -3,9 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from typing import TypeVar
-
-Item = TypeVar("Item")
 
 
 def some(items: Iterable[object], limit: int = 5) -> str:
@@ -15,7 +12,7 @@ def some(items: Iterable[object], limit: int = 5) -> str:
     return ", ".join(words[:limit]) + rest
 
 
-def distinct(items: Iterable[Item]) -> list[Item]:
+def distinct[Item](items: Iterable[Item]) -> list[Item]:
     """Return the items in their order, without repeats. They need not be hashable."""
     listed = list(items)
     return [item for number, item in enumerate(listed) if listed.index(item) == number]

@@ -67,5 +67,5 @@ def _read(path: Path) -> Catalogue | None:
             if isinstance(value, list):
                 fields[name] = np.array(value) if name in _ARRAYS else tuple(value)
         return Catalogue(**fields)
-    except (OSError, ValueError, TypeError, AttributeError):
+    except OSError, ValueError, TypeError, AttributeError:
         return None

@@ -28,7 +28,7 @@ class SplitId(NamedTuple):
     treatment: str
 
     @classmethod
-    def of(cls, cell: Cell, catalogue: Catalogue, split: Split) -> "SplitId":
+    def of(cls, cell: Cell, catalogue: Catalogue, split: Split) -> SplitId:
         damage = cell.corruption and [*cell.corruption, cell.seed_of(split.repeat)]
         treatment: list[object] = [cell.preprocess, cell.preprocessing, damage]
         if damage and damage[0] in ("pixels", "salt-and-pepper"):

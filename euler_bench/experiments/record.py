@@ -65,7 +65,7 @@ class Record(Outcome):
     truth: list[int]
 
     @model_validator(mode="after")
-    def _is_whole(self) -> "Record":
+    def _is_whole(self) -> Record:
         count = len(self.test)
         if not count == len(self.truth) == len(self.predictions) > 0:
             raise ValueError("test, truth and predictions differ in length")
@@ -88,7 +88,7 @@ class Record(Outcome):
     def class_mean(self) -> float:
         return mean_of_classes(self.truth, self.correct)
 
-    def difference(self, stored: "Record") -> str:
+    def difference(self, stored: Record) -> str:
         """How a stored record differs from this one, which was computed afresh."""
         found = [
             f"its {name} field differs"

@@ -68,7 +68,7 @@ def read_table(out: str | Path, name: str) -> list[dict[str, Any]]:
             cell | {"records": [read_record(out, key) for key in cell["records"]]}
             for cell in json.loads(_stored_bytes(path))
         ]
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         raise UserError(f"{path} is damaged, or is not a table's cells. Run its command again.") from None
 
 
@@ -108,7 +108,7 @@ class RecordStore:
         path = self._folder / f"{key}.json"
         try:
             record = _parse(path, path.read_bytes())
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             return None
         if record is None:
             self._tell(f"{path} is truncated or damaged; computing it again.")

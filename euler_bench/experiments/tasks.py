@@ -63,4 +63,4 @@ Reply = tuple[str, Outcome | Failure | float]
 
 # Starts tasks in the order given, on data sets keyed by fingerprint, and yields a last reply for each method
 # of each task, in any order. Closing the generator stops the work. `evaluation.evaluate` runs one task.
-Executor = Callable[[Sequence[Task], Mapping[str, Dataset]], Generator[Reply, None, None]]
+Executor = Callable[[Sequence[Task], Mapping[str, Dataset]], Generator[Reply]]

@@ -24,7 +24,7 @@ def describe_orientations(images: np.ndarray, harmonics: int, grid: int) -> np.n
     images = resize(images, shape).astype(np.float32)
     # A flat image stays exactly 0, so that it has no orientations made of rounding.
     tones = np.sqrt(images + np.float32(_DARK)) - np.sqrt(np.float32(_DARK))
-    tones = _apply(tones, *map(_interpolation, tones.shape[1:], shape))
+    tones = _apply(tones, *map(_interpolation, tones.shape[1:], shape, strict=True))
     roots = np.sqrt(orientation_densities(tones, harmonics, grid))
     intensities = unit_length(euler_map(stretch(_rows(_pool(tones, _INTENSITY_GRID))), 1)).view(float)
     return unit_length(np.hstack([unit_length(_rows(roots)), _INTENSITY_WEIGHT * intensities]))

@@ -2,14 +2,12 @@
 
 import time
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from numba.core import event
 
-Value = TypeVar("Value")
 
-
-def timed(work: Callable[..., Value], *arguments: Any) -> tuple[Value, float]:
+def timed[Value](work: Callable[..., Value], *arguments: Any) -> tuple[Value, float]:
     """The result and its seconds, less those in which numba compiled or loaded code, ours or a user's."""
     compiling: list[float] = []
     with event.install_timer("numba:compiler_lock", compiling.append):

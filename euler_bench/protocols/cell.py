@@ -17,8 +17,8 @@ class Corruption(NamedTuple):
 class AppliedReading(NamedTuple):
     name: str
     description: str
-    before: "Cell"
-    after: "Cell"
+    before: Cell
+    after: Cell
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Cell:
         return (read.preprocessing, read.method.recipe()) == (self.preprocessing, self.method.recipe())
 
     @property
-    def without_reading(self) -> "Cell":
+    def without_reading(self) -> Cell:
         """Return the cell that it is a reading of, or else itself. Both have one published figure."""
         return self.reading.before if self.reading and self.follows_reading else self
 

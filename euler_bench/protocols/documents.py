@@ -6,15 +6,13 @@ import re
 import typing
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, JsonValue, ValidationError, model_validator
 from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from euler_bench.errors import UserError
-
-Model = TypeVar("Model", bound=BaseModel)
 
 YAML_SUFFIXES = (".yaml", ".yml")
 MAX_BYTES = 1 << 20
@@ -80,7 +78,7 @@ def read_mapping(path: Path) -> dict[str, Any]:
     return document
 
 
-def validate(model: type[Model], values: Mapping[str, Any], source: str) -> Model:
+def validate[Model: BaseModel](model: type[Model], values: Mapping[str, Any], source: str) -> Model:
     try:
         return model.model_validate(values)
     except ValidationError as error:

@@ -108,7 +108,7 @@ def _splits_in(where: str, variables: Variables, first: int, count: int) -> list
     if not pairs:
         raise UserError(f"{where}: {train} and {test} do not hold equally many splits. Correct one.")
     pairs = sorted(pairs, key=lambda pair: len(pair[0]))
-    sound = [pair for pair in pairs if not any(map(_repeats_an_index, *pair))] or pairs[:1]
+    sound = [pair for pair in pairs if not any(map(_repeats_an_index, *pair, strict=True))] or pairs[:1]
     if len(sound) > 1 and len(sound[0][0]) == len(sound[1][0]):
         shape = times(np.shape(variables[str(train or test)]))
         raise UserError(f"{where}: a split could be a row or a column of its {shape} indices. {_FROM_PYTHON}")

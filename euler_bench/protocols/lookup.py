@@ -2,16 +2,14 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from euler_bench.errors import UserError
 from euler_bench.protocols.documents import is_yaml, read_mapping, suggestion
 from euler_bench.shipped import CONFIGS
 
-Entry = TypeVar("Entry")
 
-
-class Lookup(Generic[Entry]):
+class Lookup[Entry]:
     """`build` makes an entry from a file's values, its path, and the name that it has by default."""
 
     def __init__(self, kind: str, build: Callable[[dict[str, Any], Path, str], Entry], advice: str) -> None:

@@ -3,6 +3,7 @@
 import copy
 import inspect
 import re
+from annotationlib import Format
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -53,7 +54,7 @@ def is_maker(thing: Any) -> bool:
 def keywords_of(maker: Any) -> dict[str, inspect.Parameter]:
     """Return the parameters that a class or a function takes."""
     with suppress(ValueError):  # a compiled one may not say
-        return dict(inspect.signature(maker).parameters)
+        return dict(inspect.signature(maker, annotation_format=Format.FORWARDREF).parameters)
     return {}
 
 

@@ -36,7 +36,7 @@ class Layout:
         """Return each heading of `overhead`, with its number of columns."""
         return [(entry, len(list(columns))) for entry, columns in groupby(self.overhead)]
 
-    def narrowed(self, fits: Callable[["Layout"], bool]) -> "Layout":
+    def narrowed(self, fits: Callable[[Layout], bool]) -> Layout:
         """A side table that is too wide gets each group's label on a line of its own."""
         if self.kind == "main" or self.n_labels != 2 or fits(self):
             return self
@@ -44,7 +44,7 @@ class Layout:
         groups = [[[group[0][0], *blank], *(line[1:] for line in group)] for group in self.groups]
         return replace(self, header=self.header[1:], groups=groups, n_labels=1)
 
-    def blocks(self, fits: Callable[["Layout"], bool]) -> Iterator["Layout"]:
+    def blocks(self, fits: Callable[[Layout], bool]) -> Iterator[Layout]:
         """Columns that do not fit go on in another block. Those of one heading stay together if they can."""
         labels, taken = list(range(self.n_labels)), list[int]()
         data = range(self.n_labels, len(self.header))
@@ -57,7 +57,7 @@ class Layout:
                 taken += unit
         yield self._only(labels + taken)
 
-    def _only(self, columns: list[int]) -> "Layout":
+    def _only(self, columns: list[int]) -> Layout:
         def pick(line: list[Entry]) -> list[Entry]:
             return line and [line[column] for column in columns]
 

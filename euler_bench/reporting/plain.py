@@ -64,7 +64,7 @@ class Console:
             widths[start - 1] += max(0, len(text) - room)
             above.append(text.ljust(room))
         lines = [header, ["-" * width for width in widths], *body]
-        padded = [list(map(str.ljust, line, widths)) for line in lines]
+        padded = [list(map(str.ljust, line, widths, strict=True)) for line in lines]
         return "\n".join("  ".join(line).rstrip() for line in [above, *padded] if line)
 
 

@@ -76,7 +76,7 @@ def read_reference(folder: Path) -> Reference:
         text = path.read_bytes()
         refuse_newer(path, text, FORMAT)
         return Reference.model_validate_json(text)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise UserError(f"{path} is missing or damaged. Install euler-bench again.") from None
 
 

@@ -47,7 +47,7 @@ class Table:
     view: View = View()  # noqa: RUF009  (it is frozen)
     stem: str = ""  # of its files, which LaTeX's label follows
 
-    def seen_as(self, view: View) -> "Table":
+    def seen_as(self, view: View) -> Table:
         cells = tuple(c.beside(None) for c in self.cells if not c.is_claimed) if view.no_paper else self.cells
         return replace(self, cells=cells, view=view)
 

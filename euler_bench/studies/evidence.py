@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 from euler_bench.data.dataset import Dataset
 from euler_bench.data.known.sets import KNOWN_SETS
@@ -14,9 +14,7 @@ from euler_bench.protocols.cell import Cell
 from euler_bench.protocols.protocol import Protocol, built_in_protocol
 from euler_bench.protocols.splits import Split
 from euler_bench.studies.cells import at_most, paper_cells
-from euler_bench.studies.measurements import Kind, measure
-
-Key = TypeVar("Key")
+from euler_bench.studies.measurements import Measurement, measure
 
 ONE_PROTOCOL_A_SET = ("ar-exp1", "coil20", "pie", "lfwcrop")
 
@@ -38,7 +36,7 @@ class Evidence:
         """All that have been asked for."""
         return list(self._results.values())
 
-    def run(self, groups: Mapping[Key, Iterable[Cell]]) -> dict[Key, list[Result]]:
+    def run[Key](self, groups: Mapping[Key, Iterable[Cell]]) -> dict[Key, list[Result]]:
         """All groups at once, so that they share splits and workers."""
         cells = {key: self._adjusted(group) for key, group in groups.items()}
         wanted = {repr(cell): cell for group in cells.values() for cell in group}
@@ -79,7 +77,7 @@ class Evidence:
         """The 36 cells, those with no data included."""
         return self.run_cells(paper_cells())
 
-    def measure(
+    def measure[Kind: Measurement](
         self, kind: type[Kind], take: Callable[[Dataset, Split], Kind], names: Iterable[str]
     ) -> dict[str, Kind]:
         """On the first split of each of these protocols whose data is present, by its name."""

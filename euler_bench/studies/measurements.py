@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar
 
 from pydantic import BaseModel
 
@@ -21,14 +20,11 @@ class Measurement(BaseModel):
     format: int = FORMAT
 
 
-Kind = TypeVar("Kind", bound=Measurement)
-
-
 def first_split(protocol: Protocol, workspace: Workspace) -> Split:
     return make_splits(protocol, workspace.data.catalogue(protocol.data))[0]
 
 
-def measure(
+def measure[Kind: Measurement](
     kind: type[Kind], take: Callable[[Dataset, Split], Kind], protocol: Protocol, workspace: Workspace
 ) -> Kind:
     """`take` on the protocol's first split, unless it is stored for these data and this code."""

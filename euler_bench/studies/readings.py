@@ -32,7 +32,7 @@ class Place(NamedTuple):
     method: str
 
     @classmethod
-    def of(cls, result: Result) -> "Place":
+    def of(cls, result: Result) -> Place:
         return cls(result.cell.protocol.name, result.cell.preprocess, result.cell.method.name)
 
 
@@ -68,7 +68,7 @@ class Tally(NamedTuple):
     total: int
 
     @classmethod
-    def of(cls, outcomes: Iterable[bool]) -> "Tally":
+    def of(cls, outcomes: Iterable[bool]) -> Tally:
         outcomes = list(outcomes)
         return cls(sum(outcomes), len(outcomes))
 

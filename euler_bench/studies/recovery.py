@@ -60,7 +60,7 @@ class Faces:
     occluded: np.ndarray
     clean: np.ndarray
 
-    def take(self, rows: np.ndarray) -> "Faces":
+    def take(self, rows: np.ndarray) -> Faces:
         return Faces(self.people[rows], self.occluded[rows], self.clean[rows])
 
 

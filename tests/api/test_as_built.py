@@ -159,6 +159,14 @@ def test_an_earlier_fit_is_undone_where_nothing_else_is_lost_and_otherwise_refus
         run([WithKeywords(k=51).fit(ROWS, LABELS)])
 
 
+def test_an_annotation_need_not_be_resolvable(bench):
+    bench.write(
+        "mine.py", "from euler_bench import NN\ndef make(k: OnlyForCheckers = 1): return NN(n_neighbors=k)"
+    )
+    (cell,) = bench.cells("run", "digits", "--method", "mine:make", "--set", "k=3", "--preprocess", "pca")
+    assert cell["mean"] > 90
+
+
 def test_predict_is_called_unless_classify_is_declared():
     class OneAtATime(Plain):
         def classify(self, sample):

@@ -35,6 +35,7 @@ SMALL_TABLES = {
         "vary": {"dimensions": [5, 9]},
         "methods": ["lrc"],
         "published": {},
+        "also": {},
     },
     **{
         name: {"title": f"The {name} one", "protocols": ["coil20"], "methods": ["nn"]}

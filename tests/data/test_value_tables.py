@@ -34,7 +34,7 @@ TABLES = {
     + (NAMED / 255).assign(Class=WORDS).to_csv(index=False, sep=";", decimal=",", lineterminator="\r\n")
     + ";;\r\n",
     "tabs": first(PIXELS, LABELS).to_csv(**BARE, sep="\t") + "\n",
-    "trailing": first(PIXELS, LABELS).to_csv(**BARE, lineterminator=",\n"),
+    "trailing": first(PIXELS, LABELS).to_csv(**BARE, lineterminator="\n").replace("\n", ",\n"),
     "R's write.table": NAMED.assign(kind=LABELS)
     .set_axis(range(1, 19))
     .to_csv(index_label=False, sep=" ", quoting=2),

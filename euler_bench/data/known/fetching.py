@@ -93,7 +93,7 @@ class _Bar:
         )
         self._filename, self._task = filename, self._bar.add_task(filename)
 
-    def __enter__(self) -> "_Bar":
+    def __enter__(self) -> _Bar:
         self._bar.start()
         return self
 

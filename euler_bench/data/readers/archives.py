@@ -48,7 +48,7 @@ def archive_files(archive: File, zip_encoding: str | None, stack: ExitStack) -> 
 def _zip_members(encoding: str | None, stream: IO[bytes], root: str) -> Iterator[Member]:
     try:
         opened = zipfile.ZipFile(stream, metadata_encoding=encoding or "utf-8")
-    except (UnicodeDecodeError, LookupError):
+    except UnicodeDecodeError, LookupError:
         raise UserError(
             f"{root}: its file names are not in {encoding or 'UTF-8'}. Give their encoding, as in "
             f"{option('zip_encoding', 'gbk')} for Chinese Windows, cp932 for Japanese or cp850 for Western."

@@ -40,9 +40,7 @@ class ClusterExecutor:
         if find_spec("distributed") is None:
             raise UserError('--scheduler needs Dask. In the checkout: pip install ".[cluster]"')
 
-    def __call__(
-        self, tasks: Sequence[Task], datasets: Mapping[str, Dataset]
-    ) -> Generator[Reply, None, None]:
+    def __call__(self, tasks: Sequence[Task], datasets: Mapping[str, Dataset]) -> Generator[Reply]:
         bundle = SourceBundle()
         packed = [bundle.pack(task) for task in tasks]
         with _quiet_dask(), self._connect() as client:
@@ -50,7 +48,7 @@ class ClusterExecutor:
             for future in self._as_they_end(client, list(futures)):
                 yield from self._replies(future, futures.pop(future))
 
-    def _as_they_end(self, client: "Client", futures: "list[Future]") -> "Iterator[Future]":
+    def _as_they_end(self, client: Client, futures: list[Future]) -> Iterator[Future]:
         """Says so each time that the cluster is left with no worker."""
         ended: SimpleQueue[Future] = SimpleQueue()
         for future in futures:
@@ -71,7 +69,7 @@ class ClusterExecutor:
                         )
                     waiting, had_workers = not has_workers, had_workers or has_workers
 
-    def _connect(self) -> "Client":
+    def _connect(self) -> Client:
         from distributed import Client
 
         address = self.address.strip()
@@ -86,8 +84,8 @@ class ClusterExecutor:
             ) from None
 
     def _submit(
-        self, client: "Client", tasks: Sequence[Task], datasets: Mapping[str, Dataset], bundle: SourceBundle
-    ) -> "dict[Future, Task]":
+        self, client: Client, tasks: Sequence[Task], datasets: Mapping[str, Dataset], bundle: SourceBundle
+    ) -> dict[Future, Task]:
         from euler_bench.experiments.executors.dask_worker import CleanupPlugin, RunPlugin, run_task
 
         try:
@@ -100,7 +98,7 @@ class ClusterExecutor:
             for place, task in enumerate(tasks)
         }
 
-    def _replies(self, future: "Future", task: Task) -> list[Reply]:
+    def _replies(self, future: Future, task: Task) -> list[Reply]:
         from distributed import KilledWorker
 
         try:

@@ -36,9 +36,7 @@ _hiding = threading.Lock()
 class LocalExecutor:
     jobs: int | None = None  # cores to use; None for all
 
-    def __call__(
-        self, tasks: Sequence[Task], datasets: Mapping[str, Dataset]
-    ) -> Generator[Reply, None, None]:
+    def __call__(self, tasks: Sequence[Task], datasets: Mapping[str, Dataset]) -> Generator[Reply]:
         from joblib import cpu_count  # it knows a container's limits, but is slow to import
 
         cores = min(self.jobs or cpu_count(), cpu_count())
@@ -89,7 +87,7 @@ class WorkerProcess:
         """A reply, or None when it is ready for more."""
         try:
             reply = self.pipe.recv()
-        except (EOFError, OSError):
+        except EOFError, OSError:
             reply = self._report_crash()
         if self.task and isinstance(reply, tuple) and not isinstance(reply[1], float):
             rest = {key: method for key, method in self.task.methods.items() if key != reply[0]}
