@@ -21,7 +21,10 @@ def top_eigenpairs(lower: np.ndarray, count: int) -> Eigenpairs:
 
 
 def _by_lapack(lower: np.ndarray, count: int) -> Eigenpairs:
-    return eigh(lower, subset_by_index=(len(lower) - count, len(lower) - 1), overwrite_a=True)
+    values, vectors = eigh(lower, subset_by_index=(len(lower) - count, len(lower) - 1))
+    if len(values) < count:  # its bisection can lose pairs among equal eigenvalues
+        values, vectors = eigh(lower, driver="evd", overwrite_a=True)
+    return values[-count:], vectors[:, -count:]
 
 
 def _by_lanczos(lower: np.ndarray, count: int) -> Eigenpairs | None:

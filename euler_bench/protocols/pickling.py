@@ -126,6 +126,8 @@ class _Digester(_Pickler):
             self.imports.update(_imports(value.__code__, value.__globals__.get("__package__")))
         if isinstance(value, type) and reduced is not NotImplemented:
             make, arguments, *rest = reduced  # one of the arguments is a random id
+            if rest:
+                rest[0][0].pop("__firstlineno__", None)  # from the copy of its attributes
             return make, tuple(each for each in arguments if not _is_random_id(each)), *rest
         return reduced
 
