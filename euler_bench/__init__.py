@@ -7,19 +7,27 @@ if TYPE_CHECKING:
     from euler_bench.api.calls import analyse_errors, compare, export, plot, run, sweep, table
     from euler_bench.api.data import load
     from euler_bench.api.result_calls import clean_records, list_runs, read_results, show_run, verify_run
+    from euler_bench.classifiers.cesr import CESR
     from euler_bench.classifiers.crc import CRC
     from euler_bench.classifiers.crnrc import CRNRC
+    from euler_bench.classifiers.dpl import DPL
+    from euler_bench.classifiers.dsrc import DSRC
     from euler_bench.classifiers.euler_crc import EulerCRC
     from euler_bench.classifiers.euler_map import EulerMap
     from euler_bench.classifiers.euler_nn import EulerNN
     from euler_bench.classifiers.euler_src import EulerSRC
+    from euler_bench.classifiers.fddl import FDDL
+    from euler_bench.classifiers.lc_ksvd import LCKSVD
     from euler_bench.classifiers.linear_svm import LinearSVM
     from euler_bench.classifiers.lrc import LRC
+    from euler_bench.classifiers.nmr import NMR
     from euler_bench.classifiers.nn import NN
     from euler_bench.classifiers.nrc import NRC
     from euler_bench.classifiers.orientation_src import OrientationSRC
     from euler_bench.classifiers.procrc import ProCRC
     from euler_bench.classifiers.robust_src import RobustSRC
+    from euler_bench.classifiers.rrc import RRC
+    from euler_bench.classifiers.rrc_l2 import RRCL2
     from euler_bench.classifiers.rsr import VectorRSR
     from euler_bench.classifiers.rsr_regions import RSR
     from euler_bench.classifiers.src import SRC
@@ -27,11 +35,19 @@ if TYPE_CHECKING:
     from euler_bench.solvers.coder import sparse_code
 
 __all__ = [
+    "CESR",
     "CRC",
     "CRNRC",
+    "DPL",
+    "DSRC",
+    "FDDL",
+    "LCKSVD",
     "LRC",
+    "NMR",
     "NN",
     "NRC",
+    "RRC",
+    "RRCL2",
     "RSR",
     "SRC",
     "EulerCRC",

@@ -1,16 +1,12 @@
 """Classification by the smallest class residual of a sparse code."""
 
-import warnings
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils.multiclass import unique_labels
-from sklearn.utils.validation import check_consistent_length, column_or_1d
 
-from euler_bench.classifiers.inputs import ImageClassifier, allow_one_sample_a_class
+from euler_bench.classifiers.certified import CertifiedClassifier, Classification
 from euler_bench.classifiers.residuals import concentration, squared_class_residuals
 from euler_bench.numerics.threads import Arrays, BlockSizes, one_blas_thread
 from euler_bench.solvers import algorithm1
@@ -19,23 +15,8 @@ from euler_bench.solvers.dictionary import Dictionary
 from euler_bench.solvers.problems import Problems
 
 
-class Classification(NamedTuple):
-    """One entry a sample.
-
-    Where the code is all zero, `abstained` is true and the label, that of the most similar training
-    sample, must not be scored as correct.
-    """
-
-    labels: np.ndarray
-    abstained: np.ndarray
-    gap: np.ndarray
-    converged: np.ndarray
-
-
-class SparseClassifier(ImageClassifier):
+class SparseClassifier(CertifiedClassifier):
     """A subclass says how samples become atoms and signals."""
-
-    has_classify = True
 
     alpha: Any
     tol: float
@@ -76,21 +57,6 @@ class SparseClassifier(ImageClassifier):
             return self.classes_[costs.argmin(axis=1)], abstained, result.gap, result.converged
 
         return Classification(*self._map_codes(X, decide))
-
-    def predict(self, X: Any) -> np.ndarray:
-        """Labels alone, with one warning if any code is all zero or short of `tol`."""
-        return _warn_of_doubts(self.classify(X)).labels
-
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """Accuracy, in which an all-zero code counts as a miss."""
-        result = _warn_of_doubts(self.classify(X))
-        check_consistent_length(result.labels, y, sample_weight)
-        with warnings.catch_warnings():
-            allow_one_sample_a_class()
-            unique_labels(result.labels, y)  # refuses text against numbers, which would score 0
-        return float(
-            np.average((result.labels == column_or_1d(y)) & ~result.abstained, weights=sample_weight)
-        )
 
     def encode(self, X: Any) -> SparseCodes:
         """The codes, with a column for each training sample in the order given, and their gaps."""
@@ -160,14 +126,3 @@ class SparseClassifier(ImageClassifier):
         return squared_class_residuals(
             self.coder_.dictionary, problems, codes, self.atom_classes_, len(self.classes_)
         )
-
-
-def _warn_of_doubts(result: Classification) -> Classification:
-    count = len(result.labels)
-    if result.abstained.any():
-        message = f"{result.abstained.sum()} of {count} codes are all zero, so their labels are guesses"
-        warnings.warn(message, UserWarning, stacklevel=3)
-    if not result.converged.all():
-        message = f"{(~result.converged).sum()} of {count} codes missed tol (gap {result.gap.max():.1e})"
-        warnings.warn(message, ConvergenceWarning, stacklevel=3)
-    return result

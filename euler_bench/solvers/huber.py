@@ -8,10 +8,9 @@ the atoms, and a small lasso with the true Hessian on those atoms gives the step
 import numpy as np
 from scipy.optimize import brentq
 
-from euler_bench.numerics.compiled import compiled
-from euler_bench.solvers import exact
 from euler_bench.solvers.dictionary import Dictionary, sparse_product
 from euler_bench.solvers.problems import Attempt, Problems, Solution
+from euler_bench.solvers.working_sets import combine, gather, lasso, lasso_step
 
 _MOST_ROUNDS = 500  # images take about five
 _FIRST_SHARE = 0.1
@@ -23,7 +22,7 @@ def solve(dictionary: Dictionary, problems: Problems, attempt: Attempt) -> Solut
     atoms, alpha = dictionary.atoms, problems.alpha
     assert atoms is not None
     # Where a share μ of the pixels fits, the plain lasso at α/μ is near.
-    codes = _lasso(dictionary, _FIRST_SHARE * problems.signals @ atoms.T, alpha) / _FIRST_SHARE
+    codes = lasso(dictionary, _FIRST_SHARE * problems.signals @ atoms.T, alpha) / _FIRST_SHARE
     gaps, damping = np.empty(len(codes)), np.full(len(codes), _FIRST_DAMPING)
     rows = np.arange(len(codes))
     for rounds_left in range(_MOST_ROUNDS, -1, -1):
@@ -35,45 +34,16 @@ def solve(dictionary: Dictionary, problems: Problems, attempt: Attempt) -> Solut
             break
         rows, misfits, slopes = rows[going], misfits[going], slopes[going]
         shares = np.maximum(np.mean(abs(misfits) < alpha, axis=1, keepdims=True), 0.01)
-        proposed = _lasso(dictionary, shares * dictionary.times_gram(codes[rows]) + slopes, alpha)
+        proposed = lasso(dictionary, shares * dictionary.times_gram(codes[rows]) + slopes, alpha)
         for row, misfit, slope, proposal in zip(rows, misfits, slopes, proposed, strict=True):
             working = np.flatnonzero((codes[row] != 0) | (proposal != 0))
-            code, fitting = codes[row, working], _gather(atoms, working, np.flatnonzero(abs(misfit) < alpha))
+            code, fitting = codes[row, working], gather(atoms, working, np.flatnonzero(abs(misfit) < alpha))
             hessian = fitting @ fitting.T + damping[row] * dictionary.gram_of(working)
-            local, pull = Dictionary.of_kernel(hessian), code @ hessian + slope[working]
-            move = local.restore(_lasso(local, pull[None, local.kept], alpha))[0] - code
-            step = _best_step(misfit, _combine(atoms, working, move), code, move, alpha)
+            move = lasso_step(hessian, code, slope[working], alpha)
+            step = _best_step(misfit, combine(atoms, working, move), code, move, alpha)
             codes[row, working] = code + step * move
             damping[row] = np.clip(damping[row] / (4 if step > 0.9 else max(step, 0.25)), _LEAST_DAMPING, 1)
     return Solution(codes, gaps)
-
-
-@compiled
-def _gather(atoms: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    """atoms[rows][:, columns], without the first copy."""
-    out = np.empty((len(rows), len(columns)))
-    for i, row in enumerate(rows):
-        for k in range(len(columns)):
-            out[i, k] = atoms[row, np.uintp(columns[k])]
-    return out
-
-
-@compiled
-def _combine(atoms: np.ndarray, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """weights @ atoms[rows], without the copy."""
-    out = np.zeros(atoms.shape[1])
-    for i in np.flatnonzero(weights):
-        weight, atom = weights[i], atoms[rows[i]]
-        for k in range(len(out)):
-            out[k] += weight * atom[k]
-    return out
-
-
-def _lasso(dictionary: Dictionary, correlations: np.ndarray, alpha: float) -> np.ndarray:
-    """The minimisers of ½zGzᵀ − zcᵀ + α‖z‖₁."""
-    count = len(correlations)
-    from_zero = Attempt(np.zeros(correlations.shape), np.full(count, 1e-6), range(dictionary.size + 1))
-    return exact.solve(dictionary, Problems(correlations, np.ones(count), alpha), from_zero).codes
 
 
 def _best_step(

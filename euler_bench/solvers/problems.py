@@ -39,27 +39,27 @@ class Problems:
         """The primal objective, and the dual one at the residual scaled to be feasible."""
         alignment = self.energies - np.vecdot(codes, self.correlations).real
         squared_residual = abs(alignment - np.vecdot(codes, slopes).real)
-        return _objectives(alignment, squared_residual, slopes, abs(codes).sum(axis=1), self.alpha)
+        return lasso_objectives(alignment, squared_residual, slopes, abs(codes).sum(axis=1), self.alpha)
 
     def gaps(self, codes: np.ndarray, slopes: np.ndarray) -> np.ndarray:
-        return _relative_gaps(*self.objectives(codes, slopes))
+        return relative_gaps(*self.objectives(codes, slopes))
 
     def gaps_with_errors(self, codes: np.ndarray, misfits: np.ndarray, slopes: np.ndarray) -> np.ndarray:
         """Over the dictionary [A I], where b − zA is `misfits` and the identity's code is the best for it."""
         residuals = misfits.clip(-self.alpha, self.alpha)  # the identity's slopes, which so never pass α
         norms = abs(codes).sum(axis=1) + abs(misfits - residuals).sum(axis=1)
         fit = np.vecdot(residuals, self.signals), np.vecdot(residuals, residuals)
-        return _relative_gaps(*_objectives(*fit, slopes, norms, self.alpha))
+        return relative_gaps(*lasso_objectives(*fit, slopes, norms, self.alpha))
 
 
-def _objectives(
+def lasso_objectives(
     alignment: np.ndarray, squared_residual: np.ndarray, slopes: np.ndarray, norms: np.ndarray, alpha: float
 ) -> tuple[np.ndarray, np.ndarray]:
     scale = alpha / np.maximum(abs(slopes).max(axis=1), alpha)
     return squared_residual / 2 + alpha * norms, scale * alignment - scale**2 * squared_residual / 2
 
 
-def _relative_gaps(primal: np.ndarray, dual: np.ndarray) -> np.ndarray:
+def relative_gaps(primal: np.ndarray, dual: np.ndarray) -> np.ndarray:
     """(P − D)/P, which bounds how far each objective is above its minimum; 0 where P is."""
     return abs(primal - dual) / np.where(primal == 0, 1, primal)
 
