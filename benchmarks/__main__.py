@@ -12,7 +12,7 @@ import click
 import numpy as np
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from benchmarks import coding, commands, estimators, large, peers, readers
+from benchmarks import coding, commands, estimators, large, peers, readers, rivals
 from benchmarks.problems import PROTOCOLS, cases
 from benchmarks.timing import Row, print_table
 from euler_bench import RSR, SRC, EulerSRC
@@ -43,7 +43,7 @@ _TABLES: dict[str, tuple[str, Callable[..., Row], tuple[str, ...], tuple[dict, .
         ({},),
     ),
 }
-_PARTS = (*_TABLES, "scaling", "large", "readers", "commands")
+_PARTS = (*_TABLES, "scaling", "large", "robust", "learning", "readers", "commands")
 
 
 def _rows(data_dir: Path, measure: Callable[..., Row], protocols: tuple, settings: tuple) -> Iterator[Row]:
@@ -87,6 +87,10 @@ def main(parts: tuple[str, ...], data_dir: Path, baseline: Path | None) -> None:
             print_table(f"Ten times the signals or the atoms: {case}", estimators.scaling(case))
         if "large" in parts and (faces := next(cases(data_dir, ("lfwcrop",)), None)):
             print_table(f"{large.ATOMS:,} atoms", large.large(faces))
+        if "robust" in parts:
+            print_table("Robust coders, an image", rivals.robust(data_dir))
+        if "learning" in parts:
+            print_table("Dictionary learning, a fit", rivals.learning(data_dir))
     if "readers" in parts:
         print_table("Reading 48×48 images", readers.readers())
     if "commands" in parts:

@@ -17,7 +17,8 @@ from euler_bench.experiments.runner import Result, Workspace, compute
 from euler_bench.experiments.settings import apply_settings
 from euler_bench.protocols.cell import Cell
 from euler_bench.protocols.method import built_in_method
-from euler_bench.protocols.protocol import Preprocess, built_in_protocol
+from euler_bench.protocols.paper import shipped_protocol
+from euler_bench.protocols.protocol import Preprocess, Protocol
 from euler_bench.reporting.reference import read_reference
 from euler_bench.reporting.summary import Summary
 
@@ -73,7 +74,7 @@ def _sample(cells: list[Summary], workspace: Workspace) -> Iterator[Summary]:
     for cell in cells:
         first.setdefault(cell.fingerprint, cell.protocol)
     for fingerprint, name in first.items():
-        data = built_in_protocol(name).data
+        data = _protocol(name).data
         try:
             if workspace.data.catalogue(data).fingerprint == fingerprint:
                 yield from (cell for cell in cells if cell.protocol == name and not _is_slow(cell))
@@ -87,8 +88,14 @@ def _is_slow(cell: Summary) -> bool:
     return bool(cell.chosen) or cell.seconds > _MOST_SECONDS * len(cell.accuracies)
 
 
+def _protocol(name: str) -> Protocol:
+    if (protocol := shipped_protocol(name)) is None:
+        raise UserError(f"The reference has results for {name}, which is no protocol. Run `make reference`.")
+    return protocol
+
+
 def _cell(summary: Summary) -> Cell:
-    protocol, method = built_in_protocol(summary.protocol), built_in_method(summary.method)
+    protocol, method = _protocol(summary.protocol), built_in_method(summary.method)
     return apply_settings([Cell(protocol, cast(Preprocess, summary.preprocess), method)], summary.settings)[0]
 
 

@@ -16,6 +16,14 @@ tables:
     protocols: *six
     preprocess: [pca]  # under which Orientation SRC takes whole images
     methods: [src, rsr, euler-src, nn, linear-svm, lrc, crc, procrc, nrc, crnrc, rsr-regions, orientation-src]
+  - name: rivals
+    title: Euler SRC beside the robust coders
+    protocols: [yaleb-lights, ar-sunglasses, ar-scarves, yaleb-shadows]
+    preprocess: [pca]  # under which the robust coders take whole images
+    methods: [src, euler-src, robust-src, cesr, rrc-l2, rrc, nmr]
+    vary:
+      - {protocols: [yaleb-lights], corruption: pixels, level: 0.8}
+      - {protocols: [yaleb-lights], corruption: block, level: 0.5}
 
   # `figure` and `report` draw these three.
   - name: gamma

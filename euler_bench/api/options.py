@@ -25,11 +25,13 @@ _AS_ON_THE_COMMAND_LINE = {"method": "methods", "add_method": "add_methods"}
 
 
 def plain(value: Any) -> Any:
-    """Return NumPy's numbers and arrays, ranges and tuples as JSON would have them."""
+    """Return NumPy's numbers and arrays, ranges, tuples and paths as JSON would have them."""
     if isinstance(value, Mapping):
         return {key: plain(each) for key, each in value.items()}
     if isinstance(value, range | tuple | list):
         return list(map(plain, value))
+    if isinstance(value, Path):
+        return str(value)
     return value.tolist() if hasattr(value, "tolist") else value
 
 

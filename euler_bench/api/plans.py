@@ -63,7 +63,11 @@ def paper_plans(names: Iterable[str], options: Options) -> list[Plan]:
 
 def cells_of(plans: Sequence[Plan], options: Options) -> list[list[Cell]]:
     """Return each plan's cells, as the options have them."""
-    return planned_cells([_as_asked(plan, options) for plan in plans], options.reading, options.settings)
+    groups = planned_cells([_as_asked(plan, options) for plan in plans], options.reading, options.settings)
+    protocols = [cell.protocol for cells in groups for cell in cells if cell.protocol.occluder]
+    if protocols and all(protocol.corruption != "block" for protocol in protocols):
+        raise UserError("An occluder is the picture of a block. Add --set corruption=block, or leave it out.")
+    return groups
 
 
 def _as_asked(plan: Plan, options: Options) -> Plan:

@@ -25,7 +25,7 @@ from euler_bench.studies.report.contents import Request, build_report
 from euler_bench.studies.report.rendering import report_files
 from euler_bench.studies.study_figure import StudyFigure
 
-_LONGER_TABLES = ("tuned", "extended")
+_LONGER_TABLES = ("tuned", "extended", "rivals")
 
 
 @contextmanager

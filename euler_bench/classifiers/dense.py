@@ -15,10 +15,7 @@ from euler_bench.numerics.threads import Arrays, BlockSizes, block_sizes, one_bl
 class DenseClassifier(ImageClassifier):
     """Codes that come from matrix products, not from a search. A subclass gives the product and the rule."""
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.poor_score = True  # in the checks' plane, every class spans every sample
-        return tags
+    _needs_many_dimensions = True
 
     @abstractmethod
     def _fit_coding(self) -> np.ndarray:

@@ -35,6 +35,7 @@ class FDDL(SparseClassifier):
     candidates = {"fisher": [0.05, 0.005], "closeness": [0.5, 0.05, 0]}
 
     solver = "auto"
+    _needs_many_dimensions = True
 
     def __init__(
         self,

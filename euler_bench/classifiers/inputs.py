@@ -23,10 +23,12 @@ class ImageClassifier(ClassifierMixin, BaseEstimator, ABC):
     """
 
     _takes_complex = False
+    _needs_many_dimensions = False  # in the plane of scikit-learn's checks, every class spans every sample
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.three_d_array = True
+        tags.classifier_tags.poor_score = self._needs_many_dimensions
         return tags
 
     def predict(self, X: Any) -> np.ndarray:

@@ -40,6 +40,8 @@ class LCKSVD(ImageClassifier):
     description = "Label-consistent K-SVD, a dictionary learnt together with a linear classifier"
     candidates = {"nonzeros": [30, 10, 60]}
 
+    _needs_many_dimensions = True
+
     def __init__(
         self, *, atoms: int = 15, nonzeros: int = 30, length: float | None = None, rounds: int = 50
     ) -> None:
@@ -47,11 +49,6 @@ class LCKSVD(ImageClassifier):
         self.nonzeros = nonzeros
         self.length = length
         self.rounds = rounds
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.poor_score = True  # in the checks' plane, every class spans every sample
-        return tags
 
     def fit(self, X: Any, y: Any) -> Self:
         rows, classes = self._check_training_set(X, y)

@@ -25,14 +25,11 @@ class LinearSVM(ImageClassifier):
     description = "One-against-the-rest linear SVM on unit-length samples"
     candidates = {"C": [100, 10, 1000, 1, 10000, 0.1, 0.01, 0.001], "standardise": [False, True]}
 
+    _needs_many_dimensions = True
+
     def __init__(self, C: float = 100, *, standardise: bool = False) -> None:
         self.C = C
         self.standardise = standardise
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.poor_score = True  # unit length leaves the checks' plane only an angle
-        return tags
 
     def fit(self, X: Any, y: Any) -> Self:
         check_flags(standardise=self.standardise)

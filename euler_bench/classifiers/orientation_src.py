@@ -1,7 +1,5 @@
 """Orientation SRC: euler-bench's own method, not the paper's. docs/methods.md gives its steps."""
 
-from typing import Any
-
 import numpy as np
 
 from euler_bench.classifiers.base import SparseClassifier
@@ -38,6 +36,8 @@ class OrientationSRC(SparseClassifier):
     takes = "images"
     candidates = {"alpha": [0.02, 0.006, 0.06, 0.002, 0.2, 2e-4, 2e-5]}
 
+    _needs_many_dimensions = True
+
     def __init__(
         self,
         alpha: float = 0.02,
@@ -58,11 +58,6 @@ class OrientationSRC(SparseClassifier):
         self.image_shape = image_shape
         self.tol = tol
         self.solver = solver
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.poor_score = True  # the checks' two features are an image of one gradient
-        return tags
 
     def _fit_dictionary(self, rows: np.ndarray) -> Dictionary:
         self._check_parameters()

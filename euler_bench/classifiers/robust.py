@@ -23,10 +23,7 @@ class RobustClassifier(CertifiedClassifier):
 
     tol: float
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.poor_score = True  # of the checks' two features, neither can be an outlier
-        return tags
+    _needs_many_dimensions = True
 
     @abstractmethod
     def _fit_coder(self, rows: np.ndarray) -> None:

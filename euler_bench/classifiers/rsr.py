@@ -1,7 +1,5 @@
 """Riemannian sparse representation (Harandi et al. 2012) of vectors."""
 
-from typing import Any
-
 import numpy as np
 
 from euler_bench.classifiers.base import SparseClassifier
@@ -31,6 +29,8 @@ class VectorRSR(ProjectingClassifier, SparseClassifier):
     )
     candidates = {"alpha": [0.000625, 2e-4, 0.002, 6e-5, 0.006, 2e-5, 0.02, 6e-6, 6e-7]}
 
+    _needs_many_dimensions = True
+
     def __init__(
         self,
         alpha: float = 0.000625,
@@ -47,11 +47,6 @@ class VectorRSR(ProjectingClassifier, SparseClassifier):
         self.centre = centre
         self.tol = tol
         self.solver = solver
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.poor_score = True  # the checks' classes lie round the origin, and −x is x here
-        return tags
 
     def _fit_dictionary(self, rows: np.ndarray) -> Dictionary:
         check_kernel_size(len(rows))

@@ -11,7 +11,9 @@ from euler_bench.cli.study_options import conclude_study, study_options
 @study_options("add_methods")
 @click.command(short_help="Write one HTML page on what holds of the paper.")
 @click.option(
-    "--full", is_flag=True, help="Run the readings on every split, and add the tuned and extended tables."
+    "--full",
+    is_flag=True,
+    help="Run the readings on every split, and add the tables tuned, extended and rivals.",
 )
 @click.option("--faces", is_flag=True, help="Include the figures that show images from the data sets.")
 def report(full: bool, faces: bool, skip_missing: bool, **given: Any) -> None:

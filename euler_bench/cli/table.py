@@ -31,6 +31,7 @@ def table(names: tuple[str, ...], format_name: str, save_reference: Path | None,
     3, 4, 5, 6   the Euler SRC paper's tables; `summary` has all six protocols in one
     tuned        adds each method tuned by cross-validation
     extended     adds the baselines, and euler-bench's own method
+    rivals       sets Euler SRC beside the robust coders
     baselines    checks the baselines against a paper of their own
     PAPER        each table of a paper from `list`, or of a YAML file of yours
     papers       a line for each paper: its cells, and how many reproduce

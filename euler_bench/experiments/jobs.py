@@ -59,7 +59,7 @@ class Job:
         return digest(
             [
                 self.task_key,
-                self.cell.corruption,
+                self.cell.damage,
                 self.cell.method.recipe(),
                 code_digest(self.own_code),
                 *self.revision,
@@ -87,7 +87,7 @@ class Job:
             seed=self.cell.protocol.seed,
             quota=quota(self.cell.protocol, self.catalogue),
             preprocessing=self.cell.preprocessing,
-            corruption=self.cell.corruption._asdict() if self.cell.corruption else None,
+            corruption=self.cell.corruption.recipe() if self.cell.corruption else None,
             recipe=self.cell.method.recipe(),
             fingerprint=self.catalogue.fingerprint,
             code=code_digest(self.own_code),

@@ -29,7 +29,7 @@ class SplitId(NamedTuple):
 
     @classmethod
     def of(cls, cell: Cell, catalogue: Catalogue, split: Split) -> SplitId:
-        damage = cell.corruption and [*cell.corruption, cell.seed_of(split.repeat)]
+        damage = cell.damage and [*cell.damage, cell.seed_of(split.repeat)]
         treatment: list[object] = [cell.preprocess, cell.preprocessing, damage]
         if damage and damage[0] in ("pixels", "salt-and-pepper"):
             treatment.append("white")  # files whose noise stopped at each image's maximum must not match

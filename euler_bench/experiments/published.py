@@ -55,5 +55,7 @@ def _shipped_figures() -> list[Published]:
 
 
 def _conditions(cell: Cell) -> tuple[Any, ...]:
-    preprocessing = cell.without_reading.preprocessing
-    return cell.protocol.data, cell.protocol.split, cell.preprocess, preprocessing, cell.corruption
+    """The block's picture is none of them, since a reader seldom has the paper's."""
+    protocol, preprocessing = cell.protocol, cell.without_reading.preprocessing
+    corruption = (protocol.corruption, protocol.level) if protocol.level else None
+    return protocol.data, protocol.split, cell.preprocess, preprocessing, corruption

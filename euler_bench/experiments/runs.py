@@ -138,7 +138,7 @@ def _identity(result: Result, project: Path) -> Any:
         if cell.protocol.split.is_listed
         else cell.protocol.model_dump(mode="json", include={"split", "repeats"}, exclude_none=True),
         cell.protocol.seed,
-        [cell.preprocess, cell.preprocessing, cell.corruption],
+        [cell.preprocess, cell.preprocessing, cell.damage],
         cell.method.recipe(),
         # Two folders may each have a model.py. The project as a whole may move.
         (folder.relative_to(project) if folder.is_relative_to(project) else folder).as_posix(),

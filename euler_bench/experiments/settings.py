@@ -12,7 +12,15 @@ from euler_bench.protocols.entry import Method
 from euler_bench.protocols.protocol import Preprocessing, Protocol, SplitRule
 
 SPLIT_KEYS = ("train_per_class", "train_fraction")
-PROTOCOL_KEYS = ("repeats", "seed", "corruption", "level", *SPLIT_KEYS, *Preprocessing.model_fields)
+PROTOCOL_KEYS = (
+    "repeats",
+    "seed",
+    "corruption",
+    "level",
+    "occluder",
+    *SPLIT_KEYS,
+    *Preprocessing.model_fields,
+)
 # A method's label may hold = too, as in k=9.n_neighbors=9.
 _SETTING = re.compile(r"([^=]*=[^'\"\[{]*?\.[A-Za-z_][\w-]*\s*|[^=]*)=(.*)", re.S)
 
@@ -69,7 +77,7 @@ def check_keys(keys: Iterable[str], methods: list[Method], source: str) -> None:
 
 def _set_in_protocol(cell: Cell, key: str, value: Any, source: str) -> Cell:
     protocol, source = cell.protocol, f"{source}{key}={value}"
-    if value is None:
+    if value is None and key != "occluder":  # which then is the texture
         cure = "To use no PCA, give --preprocess none." if key == "dimensions" else "Or leave it out."
         raise UserError(f"{source}: it needs a value. {cure}")
     update: dict[str, Any] = {key: value}

@@ -47,7 +47,10 @@ class Selection(NamedTuple):
 def tested_samples(
     dataset: Dataset, test: np.ndarray, corruption: Corruption | None, seed: int
 ) -> np.ndarray:
-    return corrupt(dataset.samples[test], *corruption, seed) if corruption else dataset.samples[test]
+    if corruption is None:
+        return dataset.samples[test]
+    kind, level, occluder = corruption
+    return corrupt(dataset.samples[test], kind, level, seed, occluder.pixels if occluder else None)
 
 
 @dataclass(frozen=True)

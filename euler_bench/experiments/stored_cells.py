@@ -30,6 +30,8 @@ class StoredCell(BaseModel):
         protocol = cell.protocol.model_dump(mode="json", exclude={"methods", "data"}, exclude_defaults=True)
         if splits := cell.protocol.split.path:
             protocol["split"] = {"path": relative_path(splits.expanduser().resolve(), out.resolve())}
+        if occluder := cell.protocol.occluder:
+            protocol["occluder"] = relative_path(occluder.expanduser().resolve(), out.resolve())
         if not (isinstance(data, InMemory) or cell.protocol.split.pairs):
             paths = (relative_path(path.resolve(), out.resolve()) for path in data.paths)
             protocol["data"] = data.model_dump(mode="json", exclude_defaults=True)

@@ -1,19 +1,24 @@
 """Seeded damage to test images. A level runs from 0, which changes nothing, to 1."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.random import RandomState  # its stream is frozen across NumPy releases; Generator's is not
+from PIL import Image
 
 
-def corrupt(images: np.ndarray, kind: str, level: float, seed: int) -> np.ndarray:
-    """A damaged copy of (n, height, width) images in [0, 1].
+def corrupt(
+    images: np.ndarray, kind: str, level: float, seed: int, picture: np.ndarray | None = None
+) -> np.ndarray:
+    """Return a damaged copy of (n, height, width) images in [0, 1]. A block shows `picture`, if there is one.
 
     Each image's draws depend on the seed and its position alone, so a higher level adds to the same damage.
     """
     damaged = np.array(images, order="C")
+    damage = _KINDS[kind] if picture is None else partial(_cover_block, picture=Image.fromarray(picture))
     for position, image in enumerate(damaged):
-        _KINDS[kind](image, level, RandomState([seed, position]))
+        damage(image, level, RandomState([seed, position]))
     return damaged
 
 
@@ -29,15 +34,20 @@ def _salt_and_pepper(image: np.ndarray, level: float, random: RandomState) -> No
     image.flat[places] = random.random_sample(len(places)).round()
 
 
-def _cover_block(image: np.ndarray, level: float, random: RandomState) -> None:
-    """A square with that share of the area becomes texture. One too large to fit grows along the image."""
+def _cover_block(
+    image: np.ndarray, level: float, random: RandomState, picture: Image.Image | None = None
+) -> None:
+    """A square with that share of the area is covered. One too large to fit grows along the image."""
     height, width = image.shape
     area = level * image.size
     rows = min(height, round(max(area**0.5, area / width)))
     columns = min(width, round(area / max(rows, 1)))
     top, left = (random.random_sample(2) * (height - rows + 1, width - columns + 1)).astype(int)
     block = np.s_[top : top + rows, left : left + columns]
-    image[block] = _texture(height, width, random)[block]
+    if picture is None:
+        image[block] = _texture(height, width, random)[block]
+    elif rows and columns:
+        image[block] = np.asarray(picture.resize((columns, rows), Image.Resampling.BOX))
 
 
 def _texture(height: int, width: int, random: RandomState) -> np.ndarray:

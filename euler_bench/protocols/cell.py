@@ -6,12 +6,19 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from euler_bench.protocols.entry import Method
+from euler_bench.protocols.occluder import Occluder, read_occluder
 from euler_bench.protocols.protocol import CorruptionKind, Preprocess, Protocol
 
 
 class Corruption(NamedTuple):
     kind: CorruptionKind
     level: float
+    occluder: Occluder | None = None  # in place of a block's texture
+
+    def recipe(self) -> dict[str, Any]:
+        return {"kind": self.kind, "level": self.level} | (
+            {"occluder": self.occluder.digest} if self.occluder else {}
+        )
 
 
 class AppliedReading(NamedTuple):
@@ -55,8 +62,15 @@ class Cell:
     @property
     def corruption(self) -> Corruption | None:
         """Return None at level 0, so that such a cell shares the clean one's records."""
-        kind, level = self.protocol.corruption, self.protocol.level
-        return Corruption(kind, level) if kind and level else None
+        kind, level, file = self.protocol.corruption, self.protocol.level, self.protocol.occluder
+        if not (kind and level):
+            return None
+        return Corruption(kind, level, read_occluder(file) if file and kind == "block" else None)
+
+    @property
+    def damage(self) -> list[Any] | None:
+        """Return the values that identify its corruption, for a digest."""
+        return list(corruption.recipe().values()) if (corruption := self.corruption) else None
 
     def seed_of(self, repeat: int) -> int:
         """Return the seed for the corruption, and for estimators that draw random numbers."""

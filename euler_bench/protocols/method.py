@@ -33,6 +33,10 @@ def find_method(spec: str, folder: Path = Path(), source: str = "--method") -> M
         description = _describe(fixed, folder)
         method = method_from_entry({"estimator": fixed}, folder, source, description)
         method = method if fixed == target else _tuned(method, description)
+    elif target.lower().removesuffix(TUNED) == "rsc":
+        raise UserError(
+            f"{source}: robust sparse coding (RSC) is here as its authors' later form. Ask for 'rrc'."
+        )
     else:
         method = METHODS.find(target, folder, source)
     return method.labelled(label)

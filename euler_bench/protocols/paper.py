@@ -1,5 +1,6 @@
 """A paper is one YAML file: its citation, its tables and its published figures."""
 
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,7 +11,7 @@ from euler_bench.protocols.documents import Schema, as_list, is_yaml, suggestion
 from euler_bench.protocols.lookup import Lookup
 from euler_bench.protocols.method import METHODS
 from euler_bench.protocols.plan import Plan
-from euler_bench.protocols.protocol import PROTOCOLS, protocol_from_entry, read_methods
+from euler_bench.protocols.protocol import PROTOCOLS, Protocol, protocol_from_entry, read_methods
 
 EULER_PAPER = "liu-2018"  # whose tables are `table --all`
 ALL_PAPERS = "papers"
@@ -32,8 +33,18 @@ def _plans(values: dict[str, Any], path: Path, name: str) -> list[Plan]:
         fields["title"] = table.get("title") or f"{fields['cite']}: table {own_name}"
         if own_name in plans:
             raise UserError(f"{path} has two tables named {own_name}. Rename one.")
-        plans[own_name] = validate(Plan, fields, source)
+        plans[own_name] = plan = validate(Plan, fields, source)
+        everything: list[dict[str, Any]] = [plan.set, *plan.vary]
+        for settings in everything:
+            if "occluder" in settings:
+                settings["occluder"] = _from_folder(settings["occluder"], path.parent)
     return list(plans.values())
+
+
+def _from_folder(files: Any, folder: Path) -> Any:
+    if isinstance(files, list):
+        return [_from_folder(file, folder) for file in files]
+    return files and (folder / Path(str(files)).expanduser()).as_posix()
 
 
 def _resolved(table: dict[str, Any], path: Path, source: str) -> dict[str, Any]:
@@ -55,6 +66,14 @@ PAPERS = Lookup("paper", _plans, "")
 def shipped_plans() -> dict[str, Plan]:
     """Return the tables of every paper that comes with euler-bench, by name."""
     return {plan.name: plan for paper in PAPERS.names() for plan in PAPERS.built_in(paper)}
+
+
+def shipped_protocol(name: str) -> Protocol | None:
+    """Return a protocol of ours, which may be written out in one of the papers."""
+    ours = chain(
+        map(PROTOCOLS.built_in, PROTOCOLS.names()), *(plan.protocols for plan in shipped_plans().values())
+    )
+    return next((protocol for protocol in ours if protocol.name == name), None)
 
 
 def find_plans(name: str) -> list[Plan]:

@@ -130,6 +130,7 @@ class Protocol(Schema):
     preprocessing: Preprocessing = Preprocessing()
     corruption: CorruptionKind | None = None  # of the test images
     level: Level | None = None
+    occluder: Path | None = None  # a picture for the block
     # What `run` computes when its options name nothing.
     preprocess: Annotated[tuple[Preprocess, ...], BeforeValidator(as_list), Field(min_length=1)] = (
         "pca",
@@ -142,7 +143,10 @@ class Protocol(Schema):
     def relative_to(self, folder: Path) -> Self:
         """Return it with its paths read from `folder`, where the file that describes it lies."""
         split = SplitRule(path=folder / self.split.path.expanduser()) if self.split.path else self.split
-        return self.model_copy(update={"data": self.data.relative_to(folder), "split": split})
+        occluder = self.occluder and folder / self.occluder.expanduser()
+        return self.model_copy(
+            update={"data": self.data.relative_to(folder), "split": split, "occluder": occluder}
+        )
 
 
 def protocol_from_entry(values: dict[str, Any], path: Path, name: str) -> Protocol:

@@ -13,8 +13,8 @@ from euler_bench.experiments.settings import apply_settings
 from euler_bench.experiments.store import refuse_newer, write_atomically
 from euler_bench.protocols.cell import Cell
 from euler_bench.protocols.method import built_in_method
+from euler_bench.protocols.paper import shipped_protocol
 from euler_bench.protocols.plan import Plan
-from euler_bench.protocols.protocol import built_in_protocol
 from euler_bench.reporting.comparisons import adjusted
 from euler_bench.reporting.formats import render
 from euler_bench.reporting.summary import Summary
@@ -65,8 +65,11 @@ class Reference(BaseModel):
 
 def _is_as_shipped(cell: Cell) -> bool:
     """Whether only its settings set it apart from our protocol and our method of the same names."""
-    shipped = Cell(built_in_protocol(cell.protocol.name), cell.preprocess, built_in_method(cell.method.name))
-    (same,) = apply_settings([shipped], cell.changes)
+    if (protocol := shipped_protocol(cell.protocol.name)) is None:
+        return False
+    (same,) = apply_settings(
+        [Cell(protocol, cell.preprocess, built_in_method(cell.method.name))], cell.changes
+    )
     return (same.protocol, same.method.recipe()) == (cell.protocol, cell.method.recipe())
 
 

@@ -11,14 +11,14 @@ from sklearn.preprocessing import Normalizer, StandardScaler, normalize
 from sklearn.svm import LinearSVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from euler_bench import CRC, CRNRC, LRC, NN, NRC, EulerCRC, EulerNN, LinearSVM, ProCRC, RobustSRC
+from euler_bench import CRC, CRNRC, DSRC, LRC, NN, NRC, EulerCRC, EulerNN, LinearSVM, ProCRC, RobustSRC
 from euler_bench.protocols.method import METHODS, built_in_method
 
 
 @parametrize_with_checks(
-    [LRC(), CRC(), ProCRC(), NRC(), CRNRC(), RobustSRC(), LinearSVM(), NN(), EulerCRC(), EulerNN()]
+    [LRC(), CRC(), ProCRC(), DSRC(), NRC(), CRNRC(), RobustSRC(), LinearSVM(), NN(), EulerCRC(), EulerNN()]
 )
-@pytest.mark.filterwarnings("ignore:.*codes")
+@pytest.mark.filterwarnings("ignore:.*codes", "ignore:a class of")
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
 
@@ -35,6 +35,9 @@ def costs_by_formula(model, atoms, labels, signals):
     elif isinstance(model, ProCRC):
         joint = model.gamma * (len(classes) - 2) + 1
         codes = correlations @ inv(joint * gram + model.gamma * within + model.alpha * identity)
+    elif isinstance(model, DSRC):
+        system = (1 + 2 * model.gamma) * gram + 2 * model.gamma * len(classes) * within
+        codes = correlations @ np.linalg.pinv(system, 1e-12)
     else:
         z = delta = np.zeros_like(correlations)
         inverse = inv(gram + model.weight * within + model.mu / 2 * identity)
@@ -53,12 +56,23 @@ def costs_by_formula(model, atoms, labels, signals):
     [LRC(), CRC(), CRC(1), ProCRC(), ProCRC(0.01, gamma=2), NRC(), NRC(mu=1, steps=9), CRNRC(0.3)],
     ids=repr,
 )
+@pytest.mark.filterwarnings("ignore:a class of")
 def test_each_follows_its_formula(model, features):
     rng = np.random.default_rng(features)
     rows, labels = rng.random((50, features)), rng.permutation(np.repeat(np.arange(4), [1, 9, 10, 20]))
     expected = costs_by_formula(model, normalize(rows[:40]), labels, normalize(rows[40:]))
     model = pickle.loads(pickle.dumps(model.fit(rows[:40], labels)))
     np.testing.assert_allclose(-model.decision_function(rows[40:]), expected, rtol=1e-6, atol=1e-9)
+
+
+@pytest.mark.parametrize("features", [6, 25, 70])
+def test_dsrc_follows_its_formula_even_where_that_is_singular(features):
+    rows, labels = np.random.default_rng(features).random((50, features)), np.arange(40) % 4
+    rows[4] = rows[0]
+    expected = costs_by_formula(DSRC(), normalize(rows[:40]), labels, normalize(rows[40:]))
+    np.testing.assert_allclose(
+        -DSRC().fit(rows[:40], labels).decision_function(rows[40:]), expected, rtol=1e-4
+    )
 
 
 @pytest.mark.filterwarnings("ignore:a class of")
@@ -81,6 +95,7 @@ def test_of_classes_that_fit_exactly_lrc_takes_the_shortest_code():
 
 
 @pytest.mark.parametrize("model", [CRC(), ProCRC(), CRNRC(), LRC()], ids=repr)
+@pytest.mark.filterwarnings("ignore:a class of")
 def test_none_holds_a_matrix_of_all_pairs(model):
     rows = np.random.default_rng(0).random((30_000, 10))
     tracemalloc.start()

@@ -38,8 +38,8 @@ SMALL_TABLES = {
         "also": {},
     },
     **{
-        name: {"title": f"The {name} one", "protocols": ["coil20"], "methods": ["nn"]}
-        for name in ("tuned", "extended")
+        name: {"title": f"The {name} one", "protocols": ["coil20"], "methods": ["nn"], "vary": []}
+        for name in ("tuned", "extended", "rivals")
     },
 }
 
