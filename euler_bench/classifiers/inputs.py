@@ -23,7 +23,7 @@ class ImageClassifier(ClassifierMixin, BaseEstimator, ABC):
     """
 
     _takes_complex = False
-    _needs_many_dimensions = False  # in the plane of scikit-learn's checks, every class spans every sample
+    _needs_many_dimensions = False  # and so scores poorly on the two features of scikit-learn's checks
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
