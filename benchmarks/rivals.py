@@ -87,9 +87,9 @@ def learning(data_dir: Path) -> Iterator[Row]:
 
 
 def _dictol(samples, labels, signals):
-    """It has FDDL, but neither of the others."""
-    from dictol.FDDL import FDDL
+    """Its LRSDL with no shared atoms is FDDL, here with as many steps as ours. It lacks the other two."""
+    from dictol.LRSDL import LRSDL
 
-    model = FDDL(k=32, lambd=0.0025, lambd2=0.05)
+    model = LRSDL(lambd=0.0025, lambd2=0.05, k=32, k0=0, updateX_iters=25, updateD_iters=3)
     model.fit(samples.T, labels + 1, iterations=15)
     return model.predict(signals.T) - 1

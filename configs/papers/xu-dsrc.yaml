@@ -25,8 +25,10 @@ tables:
         label: ORL, first 6
         data: *orl
         split: {shots: [{train: 1-6, test: 7-10}]}
+    note: Their CRC is nearer ours at α = 0.01, which crc-tuned chooses.
     preprocess: [none]
     methods: [crc, dsrc]
     published:
       crc: [83.44, 86.08, 89.17, 88.50, 91.87]
       dsrc: [86.88, 89.64, 94.17, 94.50, 95.00]
+    also: {crc-tuned: crc}

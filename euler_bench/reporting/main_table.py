@@ -265,7 +265,7 @@ def _method_notes(cells: Sequence[Summary]) -> list[str]:
         )
     elif steps := dict.fromkeys(cell.preprocess for cell in cells if cell.whole):
         notes.append(
-            f"Under {' and '.join(steps)}, {label} takes its input whole, with no projection before it."
+            f"Under {' and '.join(steps)}, this method takes its input whole, with no projection before it."
         )
     return notes
 

@@ -55,7 +55,9 @@ class WeightedLasso:
             for row, slope, wanted in zip(
                 rows, slopes, self._working_sets(codes[rows], slopes, weights[rows]), strict=True
             ):
-                working = np.flatnonzero(wanted)
+                if not len(working := np.flatnonzero(wanted)):  # zero is the best code, but for rounding
+                    misfits[row] = signals[row]
+                    continue
                 hessian = self._hessian(working, weights[row], step >= _CAREFUL_AFTER)
                 move = lasso_step(hessian, codes[row, working], slope[working], self.alpha)
                 codes[row, working] += move

@@ -131,7 +131,7 @@ def test_a_users_n_components_is_theirs_unless_the_class_declares_a_pca():
     )
     assert list(frame.accuracy) == [direct(Plain(51))] * 3 + [direct(Plain(3))]
     assert "PCA keeps" not in notes(frame[:2])
-    assert "A takes its input whole" in notes(frame[:2])
+    assert "this method takes its input whole" in notes(frame[:2])
 
 
 def test_keywords_and_attributes_set_later_are_kept():

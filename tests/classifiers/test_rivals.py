@@ -79,6 +79,13 @@ def test_rrc_ends_near_the_version_that_solves_every_round(model):
     assert np.median(abs(ours / costs - 1)) < 0.02
 
 
+def test_rrc_copes_with_images_so_dark_that_their_code_falls_to_zero():
+    dark = TEST * np.geomspace(1e-6, 1, 16) ** np.linspace(0.5, 3, len(TEST))[:, None, None]
+    result = RRC().fit(TRAIN, LABELS).classify(dark)
+    assert result.abstained.any()
+    assert result.converged.all()
+
+
 def test_cesr_equals_its_plain_version():
     costs = [plain.cesr(ATOMS, LABELS, row) for row in normalize(BLOCKED.reshape(len(BLOCKED), -1))]
     np.testing.assert_allclose(-CESR().fit(TRAIN, LABELS).decision_function(BLOCKED), costs, rtol=1e-6)
