@@ -18,7 +18,7 @@ open-tables: .venv/installed
 
 # Rewrites results/reference from a fresh run on all the data sets.
 reference: .venv/installed
-	$(BIN)/euler-bench table papers --force --save-reference results/reference $(ARGS)
+	$(BIN)/euler-bench table papers rivals --force --save-reference results/reference $(ARGS)
 	$(BIN)/euler-bench run digits --force --format json $(ARGS) > results/digits.json
 	mv results/digits.json results/reference/digits.json
 

@@ -68,7 +68,9 @@ def learning(data_dir: Path) -> Iterator[Row]:
     """Half of Extended Yale B, as 504 random faces. Each time is of a fit and of labelling the other half."""
     data, random = eb.load("yaleb-random", data_dir=data_dir), np.random.default_rng(7)
     rows = normalize(data.images.reshape(len(data.images), -1) @ random.standard_normal((96 * 84, 504)))
-    train, test = (np.sort(half) for half in np.split(random.permutation(len(rows)), 2))
+    members = (np.flatnonzero(data.labels == c) for c in range(len(data.classes)))
+    train = np.concatenate([random.choice(each, 32, replace=False) for each in members])
+    test = np.setdiff1d(range(len(rows)), train)
     task = rows[train], data.labels[train], rows[test]
 
     def measured(side: str, work) -> Row:

@@ -19,7 +19,7 @@ from euler_bench.errors import UserError
 @click.option(
     "--save-reference",
     type=click.Path(file_okay=False, path_type=Path),
-    help="With `papers`: also write the run to this folder, as reference results.",
+    help="With `papers` and any others: also write the run to this folder, as reference results.",
 )
 @with_reading
 @work_options
@@ -43,7 +43,7 @@ def table(names: tuple[str, ...], format_name: str, save_reference: Path | None,
     from euler_bench.reporting.reference import write_reference
 
     options, names = take_options(given), (EULER_PAPER, *names) if given["all_tables"] else names
-    if not names or (ALL_PAPERS in names and len(names) > 1):
+    if not names or (ALL_PAPERS in names and len(names) > 1 and not save_reference):
         raise click.UsageError("Name some tables, as in `table 3 5`; or give --all, or `papers` alone.")
     plans = paper_plans(names, options)
     scored = plans if ALL_PAPERS in names else ()

@@ -23,6 +23,8 @@ def paper_scores(plans: Sequence[Plan], tables: Sequence[Table]) -> list[dict[st
     """Return a line for each paper, given the table of each plan."""
     lines: dict[str, dict[str, Any]] = {}
     for plan, table in zip(plans, tables, strict=True):
+        if not plan.published:
+            continue
         gaps = [cell.difference for cell in table.cells if cell.comparable and cell.difference is not None]
         counts = {name: len(list(filter(None, figures))) for name, figures in plan.published.items()}
         methods = plan.methods_on(plan.protocols[0])

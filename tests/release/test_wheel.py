@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
+from euler_bench.protocols.paper import PAPERS
+
 ROOT = Path(__file__).parents[2]
 
 
@@ -67,7 +69,15 @@ def test_the_wheel_works_in_a_clean_environment(tmp_path):
     assert len(cells) == 6
     assert all(cell["mean"] > 85 for cell in cells)
     shipped = json.loads(
-        run(command, "table", "liu-2018", "yang-2013", "yin-2020", "--reference", "--format", "json")
+        run(
+            command,
+            "table",
+            *sorted(set(PAPERS.names()) - {"euler-bench"}),
+            "rivals",
+            "--reference",
+            "--format",
+            "json",
+        )
     )
     reference = json.loads((ROOT / "results" / "reference" / "reference.json").read_bytes())["cells"]
     assert [cell["mean"] for cell in shipped if cell["source"] != "claimed"] == [
