@@ -69,7 +69,7 @@ def _reference_cells(folder: Path) -> list[Summary]:
 
 
 def _sample(cells: list[Summary], workspace: Workspace) -> Iterator[Summary]:
-    """The cells of each data set's first protocol, where the data here is the reference's."""
+    """Yield the cells of each data set's first protocol, where the data here is the reference's."""
     first: dict[str, str] = {}
     for cell in cells:
         first.setdefault(cell.fingerprint, cell.protocol)

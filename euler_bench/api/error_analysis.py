@@ -81,7 +81,7 @@ def _csv(frame: pd.DataFrame) -> str:
 
 
 def _mistakes(predictions: pd.DataFrame, result: Result, dataset: Dataset) -> Iterator[Mistake]:
-    """Those that most splits make, with no class's second before every class's first."""
+    """Yield the mistakes that most splits make, taking one from each class in turn."""
     wrong = predictions[~predictions["correct"] & (predictions["prediction"] != NO_ANSWER)]
     wrong = wrong.assign(times=wrong.groupby(["sample", "prediction"])["repeat"].transform("size"))
     wrong = wrong.sort_values("times", ascending=False, kind="stable").drop_duplicates("sample")

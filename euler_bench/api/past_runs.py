@@ -20,7 +20,7 @@ _KEY = re.compile(r"[0-9a-f]{32}")  # anything else in records/ is the user's ow
 
 
 def stored_runs(out: Path) -> dict[str, Run]:
-    """Oldest first. One whose files have all been deleted is gone."""
+    """Return the runs by name, oldest first, apart from those whose files have all been deleted."""
     if not any((out / folder).is_dir() for folder in ("runs", "tables", "records")):
         raise UserError(f"{out} holds no results. Name the folder that a run was given as --out.")
     # A table may be older than the files that describe runs.
@@ -46,7 +46,7 @@ def find_run(out: Path, name: str) -> Run:
 
 
 def stored_table(out: Path, run: Run) -> Table | None:
-    """None for a run that has no table."""
+    """Return the run's table, or None if it has none."""
     path = out / "tables" / f"{run.name}.json"
     if not run.has_table or not path.exists():
         return None
@@ -60,7 +60,7 @@ def stored_table(out: Path, run: Run) -> Table | None:
 
 
 def describe(run: Run) -> str:
-    """How it was made, and what it wrote."""
+    """Return a text that says how the run was made, and what it wrote."""
     lines = [f"Made {run.created} by: {run.command}"] if run.identity else ["Its command was not recorded."]
     lines.append(f"Files: {', '.join(run.files)}")
     for label, sources in run.sources.items():
@@ -69,13 +69,13 @@ def describe(run: Run) -> str:
 
 
 def shown_run(out: Path, run: Run, view: Mapping[str, Any]) -> list[Table]:
-    """Its table, if it has one, with these changes to its view."""
+    """Return the run's table, if it has one, with these changes to its view."""
     table = stored_table(out, run)
     return [table.seen_as(validate(View, {**table.view.model_dump(), **view}, ""))] if table else []
 
 
 def unused_records(out: Path, delete: bool = False) -> list[dict[str, Any]]:
-    """The records that no table, figure or report under `out` rests on."""
+    """Describe the records that no table, figure or report under `out` rests on."""
     used: set[str] = set()
     for run in stored_runs(out).values():
         table = stored_table(out, run)
@@ -100,7 +100,7 @@ def _describe_record(path: Path, out: Path) -> dict[str, Any]:
 
 
 def stored_cells(out: Path, name: str | None) -> list[Measured]:
-    """One run's or, with no name, every record once, under the names that the newest table gave it."""
+    """Return one run's cells or, with no name, a cell for each record, named as in the newest table."""
     run = None if name is None else find_run(out, name)
     if run and run.has_table:
         cells = read_table(out, run.name)
@@ -116,7 +116,7 @@ def stored_cells(out: Path, name: str | None) -> list[Measured]:
 
 
 def _heading(record: Record) -> Summary:
-    """Of a record that no table names."""
+    """Return a heading for a record that no table names."""
     label = built_in_method(record.method).label if record.method in METHODS.names() else record.method
     return Summary(
         **record.model_dump(include={"protocol", "preprocess", "method", "preprocessing", "fingerprint"}),

@@ -13,19 +13,19 @@ from euler_bench.reporting import formats
 
 
 def read_results(out: str | Path = "results", name: str | None = None) -> pd.DataFrame:
-    """Every split that is stored, or those of the run `name`."""
+    """Return a row for every split that is stored, or for those of the run `name`."""
     return to_frame(stored_cells(Path(out).expanduser(), name))
 
 
 def list_runs(out: str | Path = "results") -> pd.DataFrame:
-    """Oldest first."""
+    """Return a row for each stored run, oldest first."""
     runs = stored_runs(Path(out).expanduser()).values()
     rows = [(run.name, run.created, run.command, list(run.files)) for run in runs]
     return pd.DataFrame(rows, columns=["name", "created", "command", "files"])
 
 
 def show_run(name: str, out: str | Path = "results", **view: Any) -> str:
-    """A run's table, its command and the source of your own methods. It takes the view options of `table`."""
+    """Return a run's table, command and methods' source as text. It takes the view options of `table`."""
     run = find_run(folder := Path(out).expanduser(), name)
     return "\n".join(filter(None, [formats.render(shown_run(folder, run, view)), describe(run)]))
 
@@ -36,6 +36,6 @@ def verify_run(name: str, out: str | Path = "results", **keywords: Any) -> list[
 
 
 def clean_records(out: str | Path = "results", delete: bool = False) -> pd.DataFrame:
-    """The records that no table, figure or report uses. They are deleted only if `delete` is true."""
+    """List the records that no table, figure or report uses, and delete them if `delete` is true."""
     columns = ["protocol", "preprocess", "method", "created", "record", "bytes"]
     return pd.DataFrame(unused_records(Path(out).expanduser(), delete), columns=columns)

@@ -82,7 +82,7 @@ def _variant(options: Options, **flags: bool) -> list[str]:
 
 
 def _shareable_command(options: Options, full: bool, faces: bool) -> str:
-    """Without the options that hold a path or an address."""
+    """Return the report's command, without the options that hold a path or an address."""
     words = [flag for flag, given in (("--full", full), ("--faces", faces)) if given]
     words += [f"--{key} {value}" for key, value in options.settings.items()]
     return " ".join(["euler-bench report", *words, *("--add-method …" for _ in options.add_methods)])

@@ -52,7 +52,7 @@ def data_options[Command: Callable[..., Any]](command: Command) -> Command:
 
 
 def take_protocols(names: Sequence[str], given: dict[str, Any]) -> list[Protocol]:
-    """The protocols that are named, or one for each `--data`."""
+    """Return the protocols that are named, or one for each `--data`."""
     from euler_bench.api.data import find_protocols, take_data_options
 
     paths = given.pop("paths")

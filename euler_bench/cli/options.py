@@ -30,7 +30,7 @@ with_reading = click.option(
 
 
 def _each(kind: click.ParamType) -> Callable[[click.Context, click.Parameter, tuple[str, ...]], list[Any]]:
-    """For an option that takes a list with commas, and may be repeated."""
+    """Return the callback of an option that takes a list with commas, and may be repeated."""
 
     def convert(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> list[Any]:
         return [

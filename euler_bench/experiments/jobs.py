@@ -18,7 +18,7 @@ from euler_bench.experiments.predictions import PredictionsFile
 from euler_bench.experiments.record import Outcome, Record
 from euler_bench.experiments.tasks import Task
 from euler_bench.protocols.cell import Cell
-from euler_bench.protocols.splits import Split, make_splits, quota
+from euler_bench.protocols.splits import Split, make_splits, split_summary
 
 
 @cache
@@ -48,7 +48,7 @@ class Job:
 
     @cached_property
     def task_key(self) -> str:
-        """Equal for jobs that differ only in their method, or in the level of their corruption."""
+        """Return a digest that jobs share if they differ only in their method or their corruption's level."""
         cell = self.cell
         kind = cell.corruption and cell.corruption.kind
         data = [self.catalogue.fingerprint, self.catalogue.classes, split_digest(self.split)]
@@ -85,7 +85,7 @@ class Job:
             method=self.cell.method.name,
             repeat=self.split.repeat,
             seed=self.cell.protocol.seed,
-            quota=quota(self.cell.protocol, self.catalogue),
+            quota=split_summary(self.cell.protocol, self.catalogue),
             preprocessing=self.cell.preprocessing,
             corruption=self.cell.corruption.recipe() if self.cell.corruption else None,
             recipe=self.cell.method.recipe(),
@@ -147,7 +147,7 @@ def _check(cell: Cell, catalogue: Catalogue) -> None:
 
 
 def group_into_tasks(jobs: Iterable[Job]) -> list[Task]:
-    """Longest first, so that no core idles at the end."""
+    """Return the tasks with the longest first, so that no core idles at the end."""
     groups: dict[str, list[Job]] = {}
     for job in jobs:
         groups.setdefault(job.task_key, []).append(job)

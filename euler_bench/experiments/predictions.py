@@ -42,7 +42,7 @@ class SplitId(NamedTuple):
         )
 
     def text(self, export_format: str) -> str:
-        """A valid name for a MATLAB field. It tells how the classes were numbered."""
+        """Return the id as a valid name for a MATLAB field. It tells how the classes were numbered."""
         return "_".join([export_format, *self])
 
 

@@ -55,7 +55,7 @@ def _shipped_figures() -> list[Published]:
 
 
 def _conditions(cell: Cell) -> tuple[Any, ...]:
-    """The block's picture is none of them, since a reader seldom has the paper's."""
+    """Return what a cell must share with a published one. The block's picture is seldom to be had."""
     protocol, preprocessing = cell.protocol, cell.without_reading.preprocessing
     corruption = (protocol.corruption, protocol.level) if protocol.level else None
     return protocol.data, protocol.split, cell.preprocess, preprocessing, corruption

@@ -75,7 +75,7 @@ class Record(Outcome):
 
     @property
     def correct(self) -> np.ndarray:
-        """For each test sample. An abstention is never correct."""
+        """Return whether each test sample was labelled correctly. An abstention never is."""
         correct = np.equal(self.predictions, self.truth)
         correct[self.abstained] = False
         return correct
@@ -89,7 +89,7 @@ class Record(Outcome):
         return mean_of_classes(self.truth, self.correct)
 
     def difference(self, stored: Record) -> str:
-        """How a stored record differs from this one, which was computed afresh."""
+        """Say how a stored record differs from this one, which was computed afresh."""
         found = [
             f"its {name} field differs"
             for name in _REPEATABLE

@@ -53,7 +53,7 @@ class Result:
 
 
 def compute(cells: Iterable[Cell], workspace: Workspace) -> list[Result]:
-    """One result for each cell, in their order. Missing data and failing methods stop no other cell."""
+    """Return a result for each cell, in order. Missing data and failing methods stop no other cell."""
     planner = Planner()
     # Read under --force too: a record of a newer format must not be overwritten.
     read = cache(workspace.store.read)

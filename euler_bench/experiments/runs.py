@@ -115,7 +115,7 @@ def file_word(text: str) -> str:
 
 
 def without(absent: Iterable[str | None]) -> list[str]:
-    """The words for data sets that are missing."""
+    """Return the words that a file's name has for missing data sets."""
     names = [str(name) for name in dict.fromkeys(absent)]
     return ["without", *names] if names else []
 

@@ -29,7 +29,7 @@ def as_bytes(content: str | bytes) -> bytes:
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
-    """A reader sees the old file or the whole new one, whatever becomes of this process."""
+    """Write so that a reader sees the old file or the whole new one, whatever becomes of this process."""
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
         with writing_in(path.parent):
@@ -53,7 +53,7 @@ def refuse_newer(path: Path, text: bytes, known_format: int) -> None:
 
 
 def read_records(out: str | Path) -> dict[str, Record]:
-    """Every record under `out`, by key, whichever release made it."""
+    """Return every record under `out`, by key, whichever release made it."""
     folder = Path(out) / "records"
     if not folder.is_dir():
         raise UserError(f"There is no {folder}. Name the folder that a run was given as --out.")
@@ -61,7 +61,7 @@ def read_records(out: str | Path) -> dict[str, Record]:
 
 
 def read_table(out: str | Path, name: str) -> list[dict[str, Any]]:
-    """A stored table's cells, as `--format json` prints them, but with `records` opened. It needs no data."""
+    """Return a stored table's cells as `--format json` prints them, but with their `records` opened."""
     path = Path(out) / "tables" / f"{name}.json"
     try:
         return [
@@ -87,7 +87,7 @@ def _stored_bytes(path: Path) -> bytes:
 
 
 def _parse(path: Path, text: bytes) -> Record | None:
-    """None if it is damaged."""
+    """Return the record, or None if it is damaged."""
     with suppress(ValueError):
         record = Record.model_validate_json(text)
         if record.format <= FORMAT and record.key == path.stem:

@@ -49,7 +49,7 @@ class StoredCell(BaseModel):
         )
 
     def rebuilt(self, out: Path, run: str) -> Cell | None:
-        """None if its data or its method was an object in a script."""
+        """Return the cell, or None if its data or its method was an object in a script."""
         if "data" not in self.protocol or "estimator" not in self.method:
             return None
         source, start = f"runs/{run}.json", out.resolve()

@@ -30,12 +30,12 @@ class Task:
 
     @property
     def cost(self) -> float:
-        """Of one method, roughly: enough to order tasks and to estimate the time remaining."""
+        """Return one method's cost, well enough to order tasks and to estimate the time remaining."""
         atoms, signals = len(self.split.train), len(self.split.test)
         return atoms * (atoms + signals) * (1.5 if "dimensions" in self.preprocessing else 1)
 
     def memory(self, dataset: Dataset) -> int:
-        """A worker's peak, in bytes, from measurements of our methods. Those that take images need most."""
+        """Estimate a worker's peak in bytes, from measurements of our methods."""
         copies = 3 * dataset.samples.nbytes  # as it arrives, as it is held, and split
         if "pixels" in self.preprocessing:
             return _WORKER_BYTES + copies

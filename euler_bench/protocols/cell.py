@@ -43,7 +43,7 @@ class Cell:
 
     @property
     def preprocessing(self) -> dict[str, Any]:
-        """The protocol's preprocessing parameters that bear on this cell."""
+        """Return the protocol's preprocessing parameters that bear on this cell."""
         return self.protocol.preprocessing.used_by(self.preprocess)
 
     @property

@@ -22,7 +22,7 @@ _SILENT = Description({}, None, Declarations())
 
 
 def find_method(spec: str, folder: Path = Path(), source: str = "--method") -> Method:
-    """From `[LABEL=]SPEC`: a built-in name, a YAML file, module:Class, file.py:Class or saved predictions."""
+    """Return the method of `[LABEL=]SPEC`: a name, a YAML file, module:Class or a file of predictions."""
     label, _, target = (part.strip() for part in spec.rpartition("="))
     if target.lower().endswith(EXCHANGE_SUFFIXES):
         path = folder / Path(target).expanduser()

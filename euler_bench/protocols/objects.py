@@ -167,7 +167,7 @@ def _name(thing: Any) -> str:
 
 
 def _source(code: Any) -> str:
-    """Of a script's class or function. A notebook knows the source of a class's functions alone."""
+    """Return the source of a script's class or function. A notebook keeps only that of functions."""
     kind: Any = code if inspect.isclass(code) or inspect.isfunction(code) else type(code)
     if kind.__module__ != "__main__":
         return ""

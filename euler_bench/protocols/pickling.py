@@ -31,7 +31,7 @@ class Dump(NamedTuple):
 
 
 def dump(value: Any) -> Dump:
-    """The user's modules go by value, since a script may have changed them since it imported them."""
+    """Pickle a value. The user's modules go with it, since a script may have changed them in memory."""
     with ExitStack() as undo:
         by_value: set[str] = set()
         imported: dict[str, ModuleType] = {}  # inside functions

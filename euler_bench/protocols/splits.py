@@ -12,7 +12,7 @@ from euler_bench.protocols.protocol import ConditionSplit, Protocol, ShotSplit, 
 
 DEFAULT_REPEATS = 10
 DEFAULT_FRACTION = 0.5
-LISTED = "splits"  # the key of a quota whose splits the user gave
+LISTED = "splits"  # the key of the summary of splits that the user gave
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def resolved_rule(rule: SplitRule, catalogue: Catalogue) -> SplitRule:
     return SplitRule(train_fraction=DEFAULT_FRACTION)
 
 
-def quota(protocol: Protocol, catalogue: Catalogue) -> dict[str, Any]:
+def split_summary(protocol: Protocol, catalogue: Catalogue) -> dict[str, Any]:
     """Return the rule by which training samples vary. It is empty if they are fixed."""
     rule = resolved_rule(protocol.split, catalogue)
     if rule.is_listed:

@@ -61,7 +61,7 @@ def style() -> Iterator[None]:
 
 
 def new_figure(height: float = 2.8, width: float = WIDTH) -> Figure:
-    """Sizes are in inches."""
+    """Return an empty figure of this size in inches."""
     return Figure(figsize=(width, height), layout="constrained")
 
 
@@ -78,7 +78,7 @@ def new_panels(titles: Sequence[str], **sharing: bool) -> tuple[Figure, list[Axe
 
 
 def add_legend(figure: Figure, keys: Mapping[str, Artist]) -> None:
-    """Above the panels, in as many columns as fit, with the figure made taller to hold it."""
+    """Put a legend above the panels, in as many columns as fit, and make the figure taller to hold it."""
     for columns in range(len(keys), 0, -1):
         legend = figure.legend(keys.values(), keys, loc="outside upper center", ncols=columns, handlelength=3)
         width, height = (side / figure.dpi for side in legend.get_window_extent().size)
@@ -119,14 +119,14 @@ def method_series(names: Sequence[str]) -> list[dict[str, Any]]:
 
 
 def series(index: int) -> dict[str, Any]:
-    """The colour, marker and dashes of a plot's line number `index`, as keywords of `plot`."""
+    """Return the colour, marker and dashes of a plot's line number `index`, as keywords of `plot`."""
     choices = {"color": COLOURS, "marker": MARKERS, "linestyle": DASHES}
     return {keyword: values[index % len(values)] for keyword, values in choices.items()}
 
 
 @style()
 def render(figure: Figure, format_name: str = "png") -> bytes:
-    """As png, pdf or svg."""
+    """Return the figure as the bytes of a png, pdf or svg file."""
     buffer = io.BytesIO()
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the box drawn in its place says as much

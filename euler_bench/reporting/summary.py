@@ -71,7 +71,7 @@ class Figures(BaseModel):
 class Summary(Words, Figures):
     @property
     def row(self) -> Row:
-        """Equal for cells that differ only in their method."""
+        """Return a key that is equal for cells that differ only in their method."""
         return self.protocol, self.preprocess, json.dumps(self.point, sort_keys=True)
 
     @property

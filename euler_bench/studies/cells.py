@@ -41,7 +41,7 @@ def paper_cells() -> list[Cell]:
 
 
 def reading_cells(name: str, full: bool) -> list[Cell]:
-    """Those of the paper's cells that the reading changes."""
+    """Return those of the paper's cells that the reading changes."""
     plan = study_plan()
     cells = [cell for cell in paper_cells() if cell.preprocess in plan.readings[name]]
     changed = [cell for cell in apply_reading(cells, built_in_reading(name)) if cell.reading]
@@ -51,7 +51,7 @@ def reading_cells(name: str, full: bool) -> list[Cell]:
 
 
 def at_most(cells: Iterable[Cell], repeats: int) -> list[Cell]:
-    """The cells on no more than their first `repeats` splits."""
+    """Return the cells on no more than their first `repeats` splits."""
     return [
         shorter
         for cell in cells

@@ -135,7 +135,7 @@ def _more_robust(to: str, results: Sequence[Result]) -> Claim:
 
 
 def leads_over_src(results: Sequence[Result]) -> dict[str, tuple[Estimate, int]]:
-    """In each setting of the robustness study, over all its levels above 0, with the sign if significant."""
+    """Return Euler SRC's lead in each setting, over its levels above 0, with its sign if significant."""
     pooled: dict[str, dict[str, Result]] = {}
     for result in (result for result in results if result.cell.protocol.level != 0):
         protocol, name = result.cell.protocol, result.cell.method.name
@@ -267,7 +267,7 @@ def occlusions_are_removed(protocols: Mapping[str, Recovery]) -> Claim:
 
 
 def _significant_signs(estimates: Sequence[Estimate]) -> list[int]:
-    """1, −1, or 0 where the difference is not significant or cannot be tested."""
+    """Return each difference's sign, or 0 where it is not significant or cannot be tested."""
     adjusted = holm([1.0 if each.p is None else each.p for each in estimates])
     return [_sign(each.value, p) for each, p in zip(estimates, adjusted, strict=True)]
 

@@ -31,7 +31,7 @@ class Trace(BaseModel):
 
     @property
     def excess(self) -> np.ndarray:
-        """Above the minimum, as a fraction of it."""
+        """Return how far each objective is above the minimum, as a fraction of it."""
         return np.divide(self.objectives, self.minimum) - 1
 
     @property
@@ -77,7 +77,7 @@ def measure_convergence(dataset: Dataset, split: Split) -> Convergence:
 
 
 def steps_to_converge(convergence: Convergence) -> float:
-    """For the median image; infinite past the steps taken."""
+    """Return the steps that the median image needs, or infinity if those taken were too few."""
     return median(trace.steps_to(NEAR) or np.inf for trace in convergence.traces)
 
 
@@ -142,6 +142,6 @@ def _draw(sets: Mapping[str, Convergence]) -> Figure:
 
 
 def _median(runs: list[list[float]]) -> tuple[np.ndarray, np.ndarray]:
-    """The steps and their medians. A run that has stopped stays at its last value."""
+    """Return the steps and their medians. A run that has stopped stays at its last value."""
     padded = [np.pad(run, (0, STEPS - len(run)), mode="edge") for run in runs]
     return np.arange(1, STEPS + 1), np.median(padded, axis=0)

@@ -33,11 +33,11 @@ class Evidence:
 
     @property
     def results(self) -> list[Result]:
-        """All that have been asked for."""
+        """Return all the results that have been asked for so far."""
         return list(self._results.values())
 
     def run[Key](self, groups: Mapping[Key, Iterable[Cell]]) -> dict[Key, list[Result]]:
-        """All groups at once, so that they share splits and workers."""
+        """Compute all the groups at once, so that they share splits and workers."""
         cells = {key: self._adjusted(group) for key, group in groups.items()}
         wanted = {repr(cell): cell for group in cells.values() for cell in group}
         new = {name: cell for name, cell in wanted.items() if name not in self._results}
@@ -51,7 +51,7 @@ class Evidence:
         return self.run({"": cells})[""]
 
     def protocol(self, name: str) -> Protocol | None:
-        """None if its data is missing."""
+        """Return a built-in protocol, or None if its data is missing."""
         protocol = built_in_protocol(name)
         try:
             self.workspace.data.catalogue(protocol.data)
@@ -63,7 +63,7 @@ class Evidence:
         return protocol if self.seed is None else protocol.model_copy(update={"seed": self.seed})
 
     def fingerprints(self, protocols: Iterable[str]) -> dict[str, str | None]:
-        """Of these protocols' data sets, by name; None for one that is missing."""
+        """Return the fingerprint of each protocol's data set, or None for one that is missing."""
         found: dict[str, str | None] = {}
         for name in protocols:
             data = built_in_protocol(name).data
@@ -74,13 +74,13 @@ class Evidence:
 
     @cached_property
     def paper(self) -> list[Result]:
-        """The 36 cells, those with no data included."""
+        """Return the results of the paper's 36 cells, those with no data included."""
         return self.run_cells(paper_cells())
 
     def measure[Kind: Measurement](
         self, kind: type[Kind], take: Callable[[Dataset, Split], Kind], names: Iterable[str]
     ) -> dict[str, Kind]:
-        """On the first split of each of these protocols whose data is present, by its name."""
+        """Return a measurement on the first split of each of these protocols whose data is present."""
         if kind not in self._measurements:
             present = filter(None, map(self.protocol, names))
             self._measurements[kind] = {
@@ -94,5 +94,5 @@ class Evidence:
 
 
 def set_title(protocol: str) -> str:
-    """Of a built-in protocol's data set."""
+    """Return the title of a built-in protocol's data set."""
     return KNOWN_SETS[str(built_in_protocol(protocol).data.name)].title.partition(" (")[0]

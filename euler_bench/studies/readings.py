@@ -52,7 +52,7 @@ class Shift:
 
     @property
     def approach(self) -> float:
-        """How much nearer to the paper's figure the reading comes than the default does."""
+        """Return how much nearer to the paper's figure the reading comes than the default does."""
         return abs(self.default - self.paper) - abs(self.accuracy - self.paper)
 
     @property
@@ -85,7 +85,7 @@ class Sensitivity:
     repeats: dict[str, int]  # by protocol
 
     def whole(self, reading: str | None) -> Shifts:
-        """Every cell under a reading, or under the default."""
+        """Return every cell under a reading, or under the default."""
         return self.default | (self.readings[reading] if reading else {})
 
     def reproduced(self, reading: str | None) -> Tally:
@@ -143,7 +143,7 @@ def _sets_that_gain(shifts: Iterable[Shift], gain: Callable[[Shift], float]) -> 
 
 
 def results_by_reading(evidence: Evidence) -> dict[str, list[Result]]:
-    """The cells that each reading changes."""
+    """Return the results of the cells that each reading changes."""
     return evidence.run(
         {name: plan.reading_cells(name, evidence.full) for name in plan.study_plan().readings}
     )
@@ -274,7 +274,7 @@ def _draw(study: Sensitivity) -> Figure:
 
 
 def _changes(study: Sensitivity, method: str) -> dict[str, list[float]]:
-    """For each reading that bears on the method, with NaN where it changes nothing."""
+    """Return each reading's changes to the method's cells, with NaN where it changes nothing."""
     places = [Place(protocol, step, method) for step in PREPROCESSINGS for protocol in _protocols(study)]
     return {
         name: [shifts[place].change if place in shifts else np.nan for place in places]

@@ -46,7 +46,7 @@ class Recovery(Measurement):
     recovered: dict[str, dict[str, list[float]]]  # by setup, then by method
 
     def best(self, *methods: str) -> list[float]:
-        """Of these ways to recover a face, with the paper's training images."""
+        """Return the PSNRs of the best of these ways to recover a face, with the paper's training images."""
         return max(
             (self.recovered[setup][method] for setup in PAPERS_SETUPS for method in methods), key=fmean
         )
@@ -75,7 +75,7 @@ def occluded_faces(dataset: Dataset, split: Split) -> Faces:
 def recover(
     dataset: Dataset, split: Split, setup: str, method: str, images: np.ndarray
 ) -> dict[str, np.ndarray]:
-    """The images as their whole codes rebuild them, in each of the method's ways."""
+    """Return the images as their whole codes rebuild them, in each of the method's ways."""
     from euler_bench.classifiers.euler_src import EulerSRC
     from euler_bench.classifiers.src import SRC
 
@@ -90,7 +90,7 @@ def recover(
 
 
 def psnr(images: np.ndarray, clean: np.ndarray) -> np.ndarray:
-    """Of images in [0, 1]; at most 100 dB, so that equal ones give a number."""
+    """Return the PSNR of images in [0, 1]. It is at most 100 dB, so that equal ones give a number."""
     return -10 * np.log10(np.maximum(np.mean((images - clean) ** 2, axis=(1, 2)), 1e-10))
 
 
@@ -118,7 +118,7 @@ def _stretched(dataset: Dataset, indices: np.ndarray) -> np.ndarray:
 
 
 def psnr_gain(recovery: Recovery, first: Sequence[float], second: Sequence[float]) -> Estimate:
-    """In dB, with people resampled."""
+    """Return the gain in dB, with an interval from resampling people."""
     return bootstrap(np.subtract(first, second), np.array(recovery.people))
 
 
@@ -179,7 +179,7 @@ def _draw(evidence: Evidence, method: str) -> Figure:
 
 
 def _examples(evidence: Evidence, name: str, method: str) -> list[np.ndarray]:
-    """The images of each of `_ROWS`, for faces spread evenly through the split."""
+    """Return the images of each of `_ROWS`, for faces spread evenly through the split."""
     protocol = built_in_protocol(name)
     dataset, split = (
         evidence.workspace.data.dataset(protocol.data),

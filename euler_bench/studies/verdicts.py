@@ -31,7 +31,7 @@ def is_comparable(result: Result) -> bool:
 
 
 def paper_mean(result: Result) -> float:
-    """For one of the paper's cells."""
+    """Return the published mean of one of the paper's cells."""
     figure = published_figure(result.cell)
     assert figure is not None
     return figure.mean

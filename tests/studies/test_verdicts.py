@@ -8,7 +8,7 @@ import pytest
 from euler_bench.data.dataset import Catalogue
 from euler_bench.experiments.record import Record
 from euler_bench.experiments.runner import Result
-from euler_bench.protocols.splits import quota
+from euler_bench.protocols.splits import split_summary
 from euler_bench.reporting.layout import Footnotes
 from euler_bench.studies import claims
 from euler_bench.studies.cells import paper_cells, reading_cells, table_cells
@@ -38,7 +38,7 @@ def scored(cell, corrects, comparable=True):
             unconverged=[],
             max_gap=None,
             seconds=0,
-            quota=quota(cell.protocol, CATALOGUE),
+            quota=split_summary(cell.protocol, CATALOGUE),
         )
         for correct in corrects
     )

@@ -56,7 +56,7 @@ def _verdict(result: Result) -> Entry:
 
 
 def differing_cells(results: Sequence[Result], study: Sensitivity) -> Layout:
-    """For each cell that is far from the paper's, how far the readings reach."""
+    """Return a table of how far the readings reach, for each cell that is far from the paper's."""
     rows = []
     for result in (result for result in results if result.records):
         place, difference = Place.of(result), mean_accuracy(result) - paper_mean(result)

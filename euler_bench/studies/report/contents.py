@@ -69,7 +69,7 @@ def build_report(evidence: Evidence, request: Request) -> Document:
 
 
 def _explained_once(blocks: Sequence[Block]) -> list[Block]:
-    """A section's tables share their legends."""
+    """Return the blocks with each legend left under only the first table that has it."""
     said: set[str] = set()
 
     def once(layout: Layout) -> Layout:
