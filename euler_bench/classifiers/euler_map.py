@@ -49,6 +49,8 @@ class EulerClassifier(ProjectingClassifier):
     gamma: float
     stretch: bool
 
+    _needs_many_dimensions = True
+
     def around_pca(self) -> tuple[Any, Any] | None:
         # Without the stretch, the pixels' scale is learnt in `fit`, so the map cannot stand alone.
         return (EulerMap(self.gamma), self._after_pca()) if self.stretch is True else None
@@ -73,8 +75,6 @@ class EulerClassifier(ProjectingClassifier):
 
 class EulerBaseline(EulerClassifier):
     """Euler SRC with another classifier in the place of the sparse code."""
-
-    _needs_many_dimensions = True
 
     def fit(self, X: Any, y: Any) -> Self:
         rows, classes = self._check_training_set(X, y)

@@ -130,9 +130,10 @@ class ImageClassifier(ClassifierMixin, BaseEstimator, ABC):
             (pixels // height if width == -1 else width),
         )
         if height * width != pixels or height < 1:
+            wanted = f"images of shape {stated}" if stated else "square images"
             raise ValueError(
-                f"rows of {pixels} values are not {height}×{width} images: "
-                f"pass {name} an (n, height, width) array, or set image_shape"
+                f"rows of {pixels} values are not {wanted}: "
+                f"pass {name} an (n, height, width) array, or give their true image_shape"
             )
         return height, width
 

@@ -9,6 +9,7 @@ from euler_bench.classifiers.inputs import ImageClassifier, check_count
 from euler_bench.features.scaling import lengths, unit_length
 from euler_bench.numerics.threads import BlockSizes, block_sizes, one_blas_thread
 from euler_bench.solvers.coder import check_positive
+from euler_bench.solvers.duplicates import first_atoms
 from euler_bench.solvers.learning import k_svd, matching_pursuit
 
 _ATOM_WEIGHT, _LABEL_WEIGHT = 4, 2
@@ -84,7 +85,11 @@ class LCKSVD(ImageClassifier):
 
     def _learn(self, samples: np.ndarray, classes: np.ndarray, rounds: int) -> _Model:
         groups = (samples[classes == number] for number in range(len(self.classes_)))
-        starts = [k_svd(own, own[: self.atoms], self.nonzeros, _CLASS_ROUNDS) for own in groups]
+        # The copy of an atom would never be used in learning, and so would vote for no class.
+        starts = [
+            k_svd(own, own[first_atoms(own, lengths(own)[:, 0])[: self.atoms]], self.nonzeros, _CLASS_ROUNDS)
+            for own in groups
+        ]
         atoms = np.vstack(starts)
         codes = matching_pursuit(atoms @ atoms.T, samples @ atoms.T, self.nonzeros)
         # Q repeats each column of H once for each atom of its class, so one heavier column will do.

@@ -21,7 +21,7 @@ class Occluder:
 
 def read_occluder(path: Path) -> Occluder:
     if not (path := path.expanduser()).is_file():
-        raise UserError(f"occluder: there is no file {path}. Give the path of a picture.")
+        raise UserError(f"occluder: there is no file {path}. Correct the path, or put the picture there.")
     found = path.stat()
     return _decoded(path.resolve(), found.st_size, found.st_mtime_ns, found.st_ctime_ns)
 

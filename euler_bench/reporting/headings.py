@@ -51,6 +51,13 @@ def _protocol_notes(cell: Cell) -> list[str]:
         notes.append(
             f"The test images are corrupted: {cell.corruption.kind}, level {cell.corruption.level:g}."
         )
+    if (
+        cell.corruption
+        and cell.corruption.occluder
+        and cell.protocol.occluder
+        and "occluder" not in cell.changes
+    ):
+        notes.append(f"The block shows {cell.protocol.occluder.name}.")
     if rule.is_listed:
         source = f"those of {rule.path.resolve().name}" if rule.path else "given by the script"
         notes.append(f"The splits are {source}.")

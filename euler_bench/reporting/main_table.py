@@ -272,7 +272,7 @@ def _method_notes(cells: Sequence[Summary]) -> list[str]:
 
 def _notes(cell: Summary, is_timed: bool) -> list[str]:
     notes = (
-        [f"{cell.method_label} failed: {cell.failure}"]
+        [f"{cell.method_label} failed: {cell.failure.rstrip('.')}."]
         if cell.failure
         else []
         if is_timed

@@ -86,6 +86,13 @@ def test_rrc_copes_with_images_so_dark_that_their_code_falls_to_zero():
     assert result.converged.all()
 
 
+@pytest.mark.parametrize("model", [RRC(), RRCL2()], ids=repr)
+def test_a_black_background_changes_nothing_for_rrc(model):
+    expected = model.fit(TRAIN, LABELS).decision_function(BLOCKED)
+    train, test = (np.pad(images, ((0, 0), (6, 6), (6, 6))) for images in (TRAIN, BLOCKED))
+    assert np.median(abs(model.fit(train, LABELS).decision_function(test) / expected - 1)) < 0.02
+
+
 def test_cesr_equals_its_plain_version():
     costs = [plain.cesr(ATOMS, LABELS, row) for row in normalize(BLOCKED.reshape(len(BLOCKED), -1))]
     np.testing.assert_allclose(-CESR().fit(TRAIN, LABELS).decision_function(BLOCKED), costs, rtol=1e-6)
@@ -155,6 +162,11 @@ def test_a_learner_takes_a_class_of_one_sample_and_labels_in_any_order(model):
     order = np.random.default_rng(0).permutation(np.arange(7, len(LABELS)))
     predicted = model.fit(TRAIN[order], np.array([*"fedcba"])[LABELS[order]]).predict(TEST[3:])
     assert np.array_equal(predicted, np.array([*"fedcba"])[TRUTH[3:]])
+
+
+def test_copies_of_the_training_images_cost_lc_ksvd_nothing():
+    model = LCKSVD(rounds=5).fit(np.repeat(TRAIN, 2, axis=0), np.repeat(LABELS, 2))
+    assert (len(model.model_.atoms), model.score(TEST, TRUTH)) == (len(TRAIN), 1)
 
 
 def test_rsc_points_to_rrc(bench):

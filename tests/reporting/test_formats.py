@@ -60,7 +60,7 @@ def test_many_columns_fit_a_narrow_ascii_terminal():
 def test_a_failure_is_a_footnote_without_control_codes():
     text = render(ODD)
     assert "failed [2]" in text
-    assert "[2] B failed: line break [2J" in text
+    assert "[2] B failed: line break [2J." in text
 
 
 def test_a_label_never_becomes_a_formula_but_numbers_stay_numbers():
