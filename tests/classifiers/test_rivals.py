@@ -176,6 +176,7 @@ def test_rsc_points_to_rrc(bench):
 def test_dsrc_gives_its_papers_figures(bench, real_data):
     cells = bench.cells("table", "xu-dsrc", "--method", "dsrc", "--data-dir", real_data)
     assert [cell["mean"] for cell in cells] == pytest.approx([86.88, 89.64, 94.17, 94.5, 95], abs=0.006)
+    assert all(cell["comparable"] for cell in cells)
 
 
 def test_cesr_and_nmr_are_near_their_figures_on_real_scarves(bench, real_data):

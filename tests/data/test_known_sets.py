@@ -167,7 +167,7 @@ def test_digits_are_scikit_learns(tmp_path):
 def test_built_in_protocols_use_each_sets_own_size_and_counts():
     for spec in (built_in_protocol(name).data for name in PROTOCOLS.names()):
         known = KNOWN_SETS[spec.name]
-        assert (spec.size or known.size) in (known.size, *known.larger_uses)
+        assert (spec.size or known.size) in (known.size, *known.other_uses)
         assert expected_counts(spec) == known.counts
 
 

@@ -134,7 +134,7 @@ def _check_size(collection: Collection, known: KnownSet, spec: DataSpec) -> None
     height, width = shapes[0]
     larger = height >= known.size[0] and width >= known.size[1]
     alike = any(
-        abs(height * w / (width * h) - 1) <= _ASPECT_TOLERANCE for h, w in (known.size, *known.larger_uses)
+        abs(height * w / (width * h) - 1) <= _ASPECT_TOLERANCE for h, w in (known.size, *known.other_uses)
     )
     if len(shapes) > 1 or not (
         shapes[0] in (*known.sizes, spec.size) or (known.any_larger and larger and alike)
@@ -165,7 +165,7 @@ def _dataset(collection: Collection, known: KnownSet, spec: DataSpec) -> Dataset
 
 def _size_notes(collection: Collection, known: KnownSet) -> list[Note]:
     (stored,), used = collection.stored_shapes, collection.samples.shape[1:]
-    if used not in (known.size, *known.larger_uses):
+    if used not in (known.size, *known.other_uses):
         return [(f"{known.title} is used at {times(used)}, not at the usual {times(known.size)}.", False)]
     if stored not in (used, *known.published_sizes):
         return [(f"{known.title} was resized from {times(stored)} to {times(used)}.", True)]

@@ -34,7 +34,7 @@ class KnownSet:
     published_sizes: tuple[Shape, ...] = ()  # other sizes that the set itself comes in
     other_sizes: tuple[Shape, ...] = ()  # sizes of copies that earn a footnote
     any_larger: bool = False  # whether every larger copy of about the same aspect is taken too
-    larger_uses: tuple[Shape, ...] = ()  # sizes that other protocols work at, which need its image files
+    other_uses: tuple[Shape, ...] = ()  # sizes that other protocols work at, which need its image files
     other_classes: int | None = None  # the class count of a copy that earns a footnote
     names: re.Pattern[str] | None = None
     first_shot: int = 1
@@ -112,6 +112,7 @@ KNOWN_SETS = {
         counts=Counts(classes=40, per_class=10),
         forms="att_faces.zip, its folder of s1/1.pgm …, or ORL_32x32.mat",
         other_sizes=((32, 32), (64, 64)),
+        other_uses=((56, 46),),
         download=Download(
             "att_faces.zip",
             ("https://www.cl.cam.ac.uk/research/dtg/attarchive/pub/data/att_faces.zip",),
@@ -134,7 +135,7 @@ KNOWN_SETS = {
         forms="YaleB_32x32.mat, or CroppedYale as a folder or zip",
         other_sizes=((192, 168),),
         any_larger=True,
-        larger_uses=((54, 48), (96, 84)),
+        other_uses=((54, 48), (96, 84)),
         names=YALE_NAMES,
         download=Download(
             "YaleB_32x32.mat",
@@ -156,7 +157,7 @@ def expected_counts(spec: DataSpec) -> Counts:
 
 
 def needs_image_files(spec: DataSpec) -> bool:
-    return spec.name is not None and spec.size in KNOWN_SETS[spec.name].larger_uses
+    return spec.name is not None and spec.size in KNOWN_SETS[spec.name].other_uses
 
 
 def too_small(spec: DataSpec, data_dir: Path) -> MissingDataError:
