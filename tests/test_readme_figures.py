@@ -35,3 +35,12 @@ def test_the_readme_shows_each_reference_cell_in_its_place_and_counts_them_right
     best = [max(papers[start : start + 3], key=lambda cell: cell["mean"]) for start in range(0, 36, 3)]
     assert f"{close} of the {comparable} comparable cells" in README
     assert f"highest mean in {sum(cell['method'] == 'euler-src' for cell in best)} of the 12 rows" in README
+
+
+def test_the_readme_shows_the_reference_results_of_the_rivals(bench):
+    rows = {}
+    for cell in bench.cells("table", "rivals", "--reference"):
+        rows.setdefault(cell["method_label"], []).append(f"{cell['mean']:.1f}")
+    assert len(rows) == 7
+    for label, figures in rows.items():
+        assert f"| {label} | {' | '.join(figures)} |" in README

@@ -173,6 +173,10 @@ def test_rsc_points_to_rrc(bench):
     assert "Ask for 'rrc'" in bench.error("run", "digits", "--method", "rsc")
 
 
+def test_without_orl_its_table_says_how_to_get_it(bench):
+    assert "data fetch orl" in bench("table", "xu-dsrc", status=3).stderr
+
+
 def test_dsrc_gives_its_papers_figures(bench, real_data):
     cells = bench.cells("table", "xu-dsrc", "--method", "dsrc", "--data-dir", real_data)
     assert [cell["mean"] for cell in cells] == pytest.approx([86.88, 89.64, 94.17, 94.5, 95], abs=0.006)

@@ -161,10 +161,16 @@ def needs_image_files(spec: DataSpec) -> bool:
 
 
 def too_small(spec: DataSpec, data_dir: Path) -> MissingDataError:
+    name = str(spec.name)
+    cure = (
+        f"Put CroppedYale, as a folder or zip, in {data_dir / name}. Get it from the Extended Yale Face "
+        "Database B's authors: `data fetch` gets only a 32×32 copy."
+        if name == "yaleb"
+        else f"Run `euler-bench data fetch {name}`, or put its folder or zip in {data_dir / name}."
+    )
+    size = times(spec.size or ())
     return MissingDataError(
-        f"This protocol needs Extended Yale B at {times(spec.size or ())} or larger, under its own file "
-        f"names. Put CroppedYale, as a folder or zip, in {data_dir / 'yaleb'}. "
-        "Get it from the Extended Yale Face Database B's authors: `data fetch` gets only a 32×32 copy."
+        f"This protocol needs {KNOWN_SETS[name].title} at {size} or larger, under its own file names. {cure}"
     )
 
 
