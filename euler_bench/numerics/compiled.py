@@ -60,6 +60,20 @@ def _squared_without_a_root(x: Any) -> Any:
     return implementation
 
 
+def product(x: Any, y: Any) -> Any:
+    """Return x·y. On complex numbers numba's own product takes four times as long, on Python 3.14."""
+    return x * y
+
+
+@overload(product, jit_options={"forceinline": True, "fastmath": _OPTIONS["fastmath"]})
+def _plain_product(x, y):  # type: ignore[no-untyped-def]  # numba compares the signatures
+    if isinstance(x, numba.types.Complex) and isinstance(y, numba.types.Complex):
+        return lambda x, y: complex(x.real * y.real - x.imag * y.imag, x.real * y.imag + x.imag * y.real)
+    if isinstance(x, numba.types.Complex):
+        return lambda x, y: complex(x.real * y, x.imag * y)
+    return lambda x, y: x * y
+
+
 def number_like(kind: Any, real: Any, imaginary: Any) -> Any:
     """In double precision: complex if `kind` is, and otherwise the real part."""
     return complex(real, imaginary) if isinstance(kind, complex) else float(real)

@@ -7,7 +7,7 @@ the fixed point η ← |z| of the same function; here its Hessian is used.
 
 import numpy as np
 
-from euler_bench.numerics.compiled import compiled, inlined, squared
+from euler_bench.numerics.compiled import compiled, inlined, product, squared
 from euler_bench.solvers.dictionary import Dictionary
 from euler_bench.solvers.duplicates import ROUNDING
 from euler_bench.solvers.problems import Attempt, Problems, Solution
@@ -60,7 +60,7 @@ def _fill_slopes(
     for atom in atoms:
         value = code[atom]
         for j in range(len(c)):
-            slopes[j] -= value * gram[atom, j]
+            slopes[j] -= product(value, gram[atom, j])
 
 
 @inlined
@@ -130,7 +130,7 @@ def _evaluate(
         roots[i] = np.sqrt(moduli[i] / alpha)
         values[i] = roots[i] * system[size, i]
         for j in range(i + 1):
-            lower[i, j] = roots[i] * roots[j] * system[j, i] + (i == j)
+            lower[i, j] = product(system[j, i], roots[i] * roots[j]) + (i == j)
     _cholesky(lower, size)
     _forward(lower, values, size)
     value = 0.0
@@ -151,15 +151,15 @@ def _derivatives(
     slopes, solved = system[size].copy(), np.empty((size, size), system.dtype)
     for i in range(size):
         for j in range(size):
-            slopes[j] -= values[i] * system[i, j]
-            solved[i, j] = roots[j] * system[i, j]
+            slopes[j] -= product(values[i], system[i, j])
+            solved[i, j] = product(system[i, j], roots[j])
         _forward(lower, solved[i], size)
     hessian, descent = np.empty((size, size)), np.empty(size)
     for i in range(size):
         descent[i] = alpha * (squared(slopes[i]) - alpha**2) / 2
         for j in range(i + 1):
             schur = system[j, i] - _dot(solved[j], solved[i], size)
-            hessian[i, j] = (slopes[i].conjugate() * schur * slopes[j]).real
+            hessian[i, j] = product(product(slopes[i].conjugate(), schur), slopes[j]).real
         # Parallel atoms make it singular.
         hessian[i, i] += ROUNDING * system[i, i].real * max(squared(slopes[i]), alpha**2)
     return hessian, descent
@@ -200,7 +200,7 @@ def _bounded_minimum(hessian: np.ndarray, descent: np.ndarray, moduli: np.ndarra
 def _dot(x: np.ndarray, y: np.ndarray, count: int) -> complex:
     total = x.dtype.type(0)
     for k in range(count):
-        total += x[k] * y[k].conjugate()
+        total += product(x[k], y[k].conjugate())
     return total
 
 
@@ -208,7 +208,7 @@ def _dot(x: np.ndarray, y: np.ndarray, count: int) -> complex:
 def _cholesky(lower: np.ndarray, size: int) -> None:
     for i in range(size):
         for j in range(i):
-            lower[i, j] = (lower[i, j] - _dot(lower[i], lower[j], j)) * (1 / lower[j, j].real)
+            lower[i, j] = product(lower[i, j] - _dot(lower[i], lower[j], j), 1 / lower[j, j].real)
         diagonal = lower[i, i].real
         lower[i, i] = np.sqrt(max(diagonal - _dot(lower[i], lower[i], i).real, ROUNDING * abs(diagonal)))
 
@@ -218,7 +218,7 @@ def _forward(lower: np.ndarray, x: np.ndarray, size: int) -> None:
     for i in range(size):
         rest = x[i]
         for k in range(i):
-            rest -= lower[i, k] * x[k]
+            rest -= product(lower[i, k], x[k])
         x[i] = rest * (1 / lower[i, i].real)
 
 
@@ -227,4 +227,4 @@ def _backward(lower: np.ndarray, x: np.ndarray, size: int) -> None:
     for i in range(size - 1, -1, -1):
         x[i] *= 1 / lower[i, i].real
         for k in range(i):
-            x[k] -= lower[i, k].conjugate() * x[i]
+            x[k] -= product(lower[i, k].conjugate(), x[i])
