@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 from typing import NamedTuple
 
 from euler_bench import shipped
@@ -10,6 +10,7 @@ from euler_bench.api.naming import variant_words
 from euler_bench.api.options import Options
 from euler_bench.api.plans import cells_of
 from euler_bench.errors import MethodError, MissingDataError, UserError
+from euler_bench.experiments.planning import regrouped
 from euler_bench.experiments.progress import tell
 from euler_bench.experiments.runner import Result, compute
 from euler_bench.experiments.runs import Experiment, file_word
@@ -30,9 +31,8 @@ class Computed(NamedTuple):
 def compute_tables(plans: Sequence[Plan], options: Options) -> list[Computed]:
     """Compute all the plans at once, so that they share their records and workers."""
     groups = cells_of(plans, options)
-    results, computed = iter(compute(chain(*groups), options.workspace)), []
-    for plan, cells in zip(plans, groups, strict=True):
-        own = list(islice(results, len(cells)))
+    results, computed = regrouped(compute(chain(*groups), options.workspace), groups), []
+    for plan, cells, own in zip(plans, groups, results, strict=True):
         table = results_table(plan, own)
         if reading := options.reading:
             idle = (

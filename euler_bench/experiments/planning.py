@@ -22,15 +22,16 @@ def planned_cells(
     """
     groups = [apply_settings(_unset_cells(plan), plan.set, _source(plan, "set")) for plan in plans]
     if reading:
-        groups = _regrouped(apply_reading(chain(*groups), reading), groups)
+        groups = regrouped(apply_reading(chain(*groups), reading), groups)
     groups = [
         _at_their_points(group, _source(plan, "vary")) for plan, group in zip(plans, groups, strict=True)
     ]
-    return _regrouped(apply_settings(chain(*groups), settings or {}), groups)
+    return regrouped(apply_settings(chain(*groups), settings or {}), groups)
 
 
-def _regrouped(cells: Iterable[Cell], like: Sequence[Sequence[Cell]]) -> list[list[Cell]]:
-    rest = iter(cells)
+def regrouped[Item](items: Iterable[Item], like: Sequence[Sequence[Cell]]) -> list[list[Item]]:
+    """Return the items in groups as long as those of `like`."""
+    rest = iter(items)
     return [list(islice(rest, len(group))) for group in like]
 
 
